@@ -1,0 +1,34 @@
+//! Tracks every position that fits. Far from the mouse it cuts it off; close to it, it draws its
+//! move from the mix that a solver found for that very set of positions.
+
+use pursuit::Table;
+use ratrace_sdk::prelude::*;
+
+/// For each close situation, a weight for each of `CatMove::ALL`.
+pub const MIXES: Table<13> = Table::new(include_bytes!("../mixes.bin"));
+
+pub struct Stalker {
+    rng: Rng,
+    belief: Belief,
+}
+
+impl Cat for Stalker {
+    fn new(setup: Setup) -> Self {
+        Self { rng: setup.rng(), belief: Belief::new() }
+    }
+
+    fn turn(&mut self, view: CatView) -> CatMove {
+        self.belief.update(view);
+        let mix = pursuit::mix(&MIXES, self.belief.offsets());
+        let mut ticket = self.rng.below(mix.iter().sum::<u32>() as usize) as u32;
+        for (cat_move, weight) in CatMove::ALL.into_iter().zip(mix) {
+            if ticket < weight {
+                return cat_move;
+            }
+            ticket -= weight;
+        }
+        unreachable!("the ticket is below the sum of the weights")
+    }
+}
+
+export_cat!(Stalker);
