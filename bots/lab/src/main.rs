@@ -36,9 +36,13 @@ fn write(path: &str, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     fs::write(project_path(path), bytes)
 }
 
-fn print_means<G: ratrace_sdk::wumpus::Guesser + Clone + Send + Sync>(name: &str) {
-    let [uniform, classic] = [Prior::Uniform, Prior::Classic].map(hunt::exact_mean::<G>);
-    println!("{name:<12} {uniform:>8.4} {classic:>8.4}");
+fn print_means<G: ratrace_sdk::wumpus::Guesser + Clone + Send + Sync>(
+    name: &str,
+    priors: &[Prior],
+) {
+    for &prior in priors {
+        println!("{name:<12} {prior:?} boards: {:.4} moves", hunt::exact_mean::<G>(prior));
+    }
 }
 
 fn main() -> io::Result<()> {
@@ -58,11 +62,11 @@ fn main() -> io::Result<()> {
             println!("lower bound {:.3}", chase::lower_bound(radius));
         }
         Task::Means => {
-            println!("mean moves    uniform  classic");
-            print_means::<sweeper::Sweeper>("sweeper");
-            print_means::<eliminator::Eliminator>("eliminator");
-            print_means::<bayes::Bayes>("bayes");
-            print_means::<codebreaker::Codebreaker>("codebreaker");
+            let both = [Prior::Classic, Prior::Uniform];
+            print_means::<sweeper::Sweeper>("sweeper", &both);
+            print_means::<eliminator::Eliminator>("eliminator", &both);
+            print_means::<bayes::Bayes>("bayes", &both);
+            print_means::<codebreaker::Codebreaker>("codebreaker", &[Prior::Classic]);
         }
         Task::Fingerprint => write(fingerprint::RECORD, fingerprint::of_sources()?)?,
     }

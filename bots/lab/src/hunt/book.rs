@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{split, weight};
 
 /// How many guesses are played out at each position.
-const WIDTH: usize = 12;
+const WIDTH: usize = 20;
 
 /// What earns a position a place in the book, which must fit in a small module.
 struct Worth {
@@ -20,8 +20,8 @@ struct Worth {
 
 pub fn book(prior: Prior) -> Vec<u8> {
     let worth = match prior {
-        Prior::Uniform => Worth { boards: 400, saving: 3 },
-        Prior::Classic => Worth { boards: 12, saving: 2 },
+        Prior::Uniform => Worth { boards: 400, saving: 2 },
+        Prior::Classic => Worth { boards: 12, saving: 1 },
     };
     let entries = entries(&prior.candidates(&Evidence::NONE), Line::START, &worth);
     Book::encode(&entries.into_iter().collect())

@@ -1,0 +1,118 @@
+//! Arguments that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ratrace_sdk::fluffy_cat::Start;
+
+use crate::config::Config;
+use crate::error::{Error, Result};
+use crate::games::Part;
+use crate::games::fluffy_cat::Starts;
+use crate::limits::{JOBS, THREAD_STACK_BYTES};
+use crate::report::Format;
+use crate::seed::Seed;
+use crate::store::Store;
+use crate::text::{listed, shell_word};
+
+pub const BOT: &str = "`builtin:NAME`, a .wasm file, or a crate's folder to build";
+
+const DEFAULT_FILE: &str = "tournament.toml";
+const DEMO_RESULTS: &str = "demo.results.db";
+const SUFFIX: &str = "results.db";
+
+/// Which tournament to play, and where its results go.
+#[derive(clap::Args)]
+pub struct Source {
+    /// The tournament file [default: ./tournament.toml, or else the demo]
+    pub file: Option<PathBuf>,
+    /// An integer or a passphrase, in place of the file's seed
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<Seed>,
+    /// The results database [default: STEM.results.db beside the file]
+    #[arg(long, value_name = "DB")]
+    pub results: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn load(self) -> Result<(Config, PathBuf)> {
+        let file = self.file.or_else(|| Path::new(DEFAULT_FILE).symlink_metadata().is_ok().then(|| DEFAULT_FILE.into()));
+        let mut config = file.as_deref().map_or_else(Config::demo, Config::load)?;
+        config.seed = self.seed.unwrap_or(config.seed);
+        let beside_file = || file.map_or(DEMO_RESULTS.into(), |file| file.with_extension(SUFFIX));
+        Ok((config, self.results.unwrap_or_else(beside_file)))
+    }
+}
+
+/// A database to read.
+#[derive(clap::Args)]
+pub struct Results {
+    /// The results database [default: the one that a bare `ratrace run` writes, or else the only one here]
+    #[arg(long, value_name = "DB")]
+    results: Option<PathBuf>,
+}
+
+impl Results {
+    pub fn open(self) -> Result<Store> {
+        Store::open(&self.results.map_or_else(default_results, Ok)?)
+    }
+}
+
+fn default_results() -> Result<PathBuf> {
+    let of_default_file = Path::new(DEFAULT_FILE).with_extension(SUFFIX);
+    if Path::new(DEFAULT_FILE).exists() || of_default_file.exists() {
+        return Ok(of_default_file);
+    }
+    let names = std::fs::read_dir(".")?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<String> = names.filter(|name| name.ends_with(&format!(".{SUFFIX}"))).collect();
+    names.sort();
+    let choices = listed(names.iter().take(5).map(|name| format!("--results {}", shell_word(name))), "or");
+    match &names[..] {
+        [only] => Ok(only.into()),
+        [] => Ok(DEMO_RESULTS.into()),
+        _ if Path::new(DEMO_RESULTS).exists() => {
+            crate::error::note!("reading {DEMO_RESULTS}; choose with {choices}");
+            Ok(DEMO_RESULTS.into())
+        }
+        _ => Err(Error::bad_input("this folder holds several results databases", format!("add {choices}"))),
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// How to print the results
+    #[arg(long, value_name = "F", value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(JOBS)))]
+    jobs: Option<u32>,
+}
+
+impl Jobs {
+    pub fn start(&self) -> Result<()> {
+        start_threads(self.jobs.unwrap_or(0))
+    }
+}
+
+/// Sets up the threads that compile and try bots. Zero is one for each core.
+pub fn start_threads(count: u32) -> Result<()> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count as usize).stack_size(THREAD_STACK_BYTES);
+    threads.build_global().map_err(|error| Error::Fault(format!("cannot start threads (try fewer --jobs): {error}")))
+}
+
+pub fn role() -> impl TypedValueParser<Value = Part> {
+    let names = PossibleValuesParser::new(Part::all().map(|part| part.role().name));
+    names.try_map(|name| Part::named(&name).ok_or("there is no such role"))
+}
+
+pub fn start(text: &str) -> Result<Start, String> {
+    let numbers = text.trim_matches(['(', ')', '[', ']', ' ']).split(',').map(|number| number.trim().parse().ok());
+    match numbers.collect::<Option<Vec<i128>>>().as_deref() {
+        Some(&[x, y]) => Starts::at(x, y).map_err(|why| why.to_string()),
+        _ => Err("write X,Y, such as 3,-4".into()),
+    }
+}

@@ -1,0 +1,19 @@
+use std::io::Write;
+
+use crate::error::Result;
+use crate::report::{Document, Format};
+use crate::roster::BUNDLED;
+
+/// List the bundled bots
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  ratrace bots")]
+pub struct Bots {}
+
+impl Bots {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let mut document = Document::default();
+        let rows = BUNDLED.iter().map(|bot| [format!("builtin:{}", bot.name), bot.role.into(), bot.about.into()]);
+        document.table(&["Bot", "Role", "How it plays"], &[0, 1, 2], rows);
+        document.write(Format::Table, out)
+    }
+}

@@ -1,0 +1,55 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::arguments::{BOT, Jobs, Output, role};
+use crate::config::Config;
+use crate::error::Result;
+use crate::games::Part;
+use crate::limits::GAMES_PER_PAIRING;
+use crate::report::write_comparison;
+use crate::seed::Seed;
+use crate::tasks::compare::{MOST_SCENARIOS, Request, compare};
+
+/// Is A better than B? Play both on the same games until that is clear
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ratrace compare . builtin:tracker
+  ratrace compare new.wasm old.wasm --tournament cup.toml --format json")]
+pub struct Compare {
+    #[arg(help = BOT)]
+    a: PathBuf,
+    /// The bot to measure it against
+    b: PathBuf,
+    /// The role that both play [default: the one that A exports]
+    #[arg(long, value_name = "R", value_parser = role(), ignore_case = true)]
+    role: Option<Part>,
+    /// Take the rules, limits, seed and opponents from this file [default: the bundled opponents]
+    #[arg(long, value_name = "FILE")]
+    tournament: Option<PathBuf>,
+    /// An integer or a passphrase
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<Seed>,
+    /// Stop undecided after this many scenarios
+    #[arg(long, value_name = "N", default_value_t = MOST_SCENARIOS)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(GAMES_PER_PAIRING)))]
+    max_scenarios: u32,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Compare {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        self.jobs.start()?;
+        let comparison = compare(Request {
+            bots: [&self.a, &self.b],
+            part: self.role,
+            config: self.tournament.as_deref().map(Config::load).transpose()?,
+            seed: self.seed,
+            most_scenarios: self.max_scenarios,
+        })?;
+        write_comparison(&comparison, self.output.format, out)
+    }
+}

@@ -1,0 +1,5 @@
+//! The contests' own referees, for programs that speak their protocols.
+
+pub mod fluffy_cat;
+mod process;
+pub mod wumpus;

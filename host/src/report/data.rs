@@ -1,0 +1,151 @@
+//! The leaderboards as JSON and CSV. They hold no times or paths, so equal tournaments give equal bytes.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use serde_json::{Map, Value};
+
+use super::{Board, Report};
+use crate::error::Result;
+use crate::games::Better;
+use crate::limits::Limits;
+use crate::seed::Seed;
+use crate::stats::{Interval, Row};
+use crate::text::{is_active, printable};
+use crate::tournament::Quarantined;
+
+#[derive(Serialize)]
+pub struct Data<'a> {
+    format: u32,
+    name: &'a str,
+    seed: &'a Seed,
+    engine: &'a str,
+    limits: Limits,
+    finished: bool,
+    identical: Vec<Vec<&'a str>>,
+    quarantined: &'a [Quarantined],
+    leaderboards: Vec<Leaderboard<'a>>,
+}
+
+#[derive(Serialize)]
+struct Leaderboard<'a> {
+    game: &'static str,
+    role: &'static str,
+    better: Better,
+    settings: Map<String, Value>,
+    ranked_games: u32,
+    rows: Vec<Line<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Line<'a> {
+    rank: usize,
+    bot: &'a str,
+    games: u64,
+    wins: u64,
+    forfeits: u64,
+    score: f64,
+    gap: f64,
+    ci95: Option<Interval>,
+    gap_ci95: Option<Interval>,
+    close_to_above: bool,
+    fuel_per_turn: u64,
+}
+
+impl<'a> Line<'a> {
+    pub(super) fn of(board: Board<'a>, row: &Row) -> Self {
+        let &Row { rank, games, wins, forfeits, score, gap, ci95, gap_ci95, is_close, .. } = row;
+        let (bot, fuel_per_turn) = (board.name(row), row.fuel_per_turn());
+        Self { rank, bot, games, wins, forfeits, score, gap, ci95, gap_ci95, close_to_above: is_close, fuel_per_turn }
+    }
+}
+
+impl Report<'_> {
+    pub(super) fn data(&self) -> Data<'_> {
+        let leaderboards = self.boards().map(|board| Leaderboard {
+            game: board.division.game.name,
+            role: board.role().name,
+            better: board.role().better,
+            settings: board.division.settings(),
+            ranked_games: board.standings.ranked,
+            rows: board.rows().iter().map(|row| Line::of(board, row)).collect(),
+        });
+        let tournament = self.tournament;
+        Data {
+            format: 1,
+            name: &tournament.name,
+            seed: &tournament.seed,
+            engine: &tournament.engine,
+            limits: tournament.limits,
+            finished: self.is_finished(),
+            identical: tournament.twins(),
+            quarantined: &tournament.quarantined,
+            leaderboards: leaderboards.collect(),
+        }
+    }
+
+    /// A grade sheet: a line for every entry, the quarantined ones too.
+    pub(super) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+        const COLUMNS: &str = "game role rank bot games wins forfeits score ci95_low ci95_high gap gap_ci95_low \
+                               gap_ci95_high close_to_above fuel_per_turn status reason";
+        let mut sheet = csv::Writer::from_writer(out);
+        sheet.write_record(COLUMNS.split_whitespace())?;
+        for board in self.boards() {
+            let place = (board.division.game.name, board.role().name);
+            let status = if board.standings.ranked < board.division.games { "unfinished" } else { "ranked" };
+            let ends = |interval: Option<Interval>| [0, 1].map(|end| interval.map(|interval| interval[end]));
+            for row in board.rows() {
+                let (bot, counts) = (cell(board.name(row)), [row.games, row.wins, row.forfeits]);
+                let figures = (row.score, ends(row.ci95), row.gap, ends(row.gap_ci95), row.is_close, row.fuel_per_turn());
+                sheet.serialize((place, row.rank, bot, counts, figures, status, ""))?;
+            }
+            let unranked = board.division.entrants[board.seat].iter().filter(|_| board.rows().is_empty());
+            let quarantined = self.tournament.quarantined.iter().filter(|entry| entry.role == place.1);
+            let unranked = unranked.map(|entrant| (&entrant.name, status, ""));
+            for (bot, status, reason) in unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str()))) {
+                sheet.serialize((place, "", cell(bot), [""; 11], status, cell(reason)))?;
+            }
+        }
+        Ok(sheet.flush()?)
+    }
+}
+
+/// Text for a CSV cell, which no spreadsheet will take for a formula.
+pub fn cell(text: &str) -> String {
+    let text = printable(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
+pub fn write_json(data: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    serde_json::to_writer_pretty(Inert(&mut *out), data)?;
+    Ok(writeln!(out)?)
+}
+
+pub fn write_json_line(data: &impl Serialize, out: &mut dyn Write) -> Result<()> {
+    Ok(serde_json::to_writer(Inert(out), data)?)
+}
+
+/// Escapes what JSON lets through but a terminal or a `<script>` element would act on.
+struct Inert<W>(W);
+
+impl<W: Write> Write for Inert<W> {
+    /// The serialiser writes whole characters, and these occur only inside strings.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|&byte| byte < 0x7f && byte != b'<') {
+            return self.0.write(bytes);
+        }
+        for c in String::from_utf8_lossy(bytes).chars() {
+            match c == '<' || is_active(c) {
+                true => write!(self.0, "\\u{:04x}", u32::from(c))?,
+                false => write!(self.0, "{c}")?,
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

@@ -1,0 +1,156 @@
+//! Headings, sentences and tables, for a terminal, Markdown or a page. All text is taken as a
+//! stranger's, and made harmless here.
+
+use std::io::{IsTerminal, Write};
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
+use serde::Serialize;
+
+use super::Format;
+use crate::error::Result;
+use crate::text::printable;
+use crate::view::{Ink, has_colour};
+
+pub const WIDTH: u16 = 80;
+
+#[derive(Default, Serialize)]
+pub struct Document(Vec<Block>);
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Block {
+    Title(String),
+    Heading(String),
+    Text(String),
+    /// A line to copy, which is never wrapped.
+    Command(String),
+    Table { columns: Vec<Column>, rows: Vec<Vec<String>> },
+}
+
+#[derive(Serialize)]
+struct Column {
+    title: String,
+    is_words: bool,
+}
+
+impl Document {
+    pub fn title(&mut self, text: &str) {
+        self.0.push(Block::Title(printable(text).into()));
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.0.push(Block::Heading(printable(text).into()));
+    }
+
+    pub fn text(&mut self, text: &str) {
+        self.0.push(Block::Text(printable(text).into()));
+    }
+
+    pub fn command(&mut self, text: &str) {
+        self.0.push(Block::Command(printable(text).into()));
+    }
+
+    /// The columns in `words` hold words, which may wrap. The rest hold numbers.
+    pub fn table<R: IntoIterator<Item = String>>(&mut self, titles: &[&str], words: &[usize], rows: impl IntoIterator<Item = R>) {
+        let column = |(index, title): (usize, &&str)| Column { title: printable(title).into(), is_words: words.contains(&index) };
+        let rows = rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell).into()).collect());
+        self.0.push(Block::Table { columns: titles.iter().enumerate().map(column).collect(), rows: rows.collect() });
+    }
+
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+        match format {
+            Format::Markdown => self.write_markdown(out),
+            Format::Html => super::html::write_document(self, out),
+            _ => self.write_terminal(out),
+        }
+    }
+
+    fn write_terminal(&self, out: &mut dyn Write) -> Result<()> {
+        let columns = std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+        let width = columns.map_or(WIDTH, |(columns, _)| if columns < 60 { WIDTH } else { columns.min(WIDTH) });
+        let style = if has_colour() { Ink::Strong } else { Ink::Plain }.style();
+        let mut follows_table = false;
+        for (index, block) in self.0.iter().enumerate() {
+            if index > 0 && (follows_table || matches!(block, Block::Title(_) | Block::Heading(_))) {
+                writeln!(out)?;
+            }
+            follows_table = matches!(block, Block::Table { .. });
+            match block {
+                Block::Title(text) | Block::Heading(text) => writeln!(out, "{style}{}{style:#}", wrapped(text, width))?,
+                Block::Text(text) => writeln!(out, "{}", wrapped(text, width))?,
+                Block::Command(text) => writeln!(out, "  {text}")?,
+                Block::Table { columns, rows } => writeln!(out, "{}", grid(columns, rows, width))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn write_markdown(&self, out: &mut dyn Write) -> Result<()> {
+        for (index, block) in self.0.iter().enumerate() {
+            if index > 0 {
+                writeln!(out)?;
+            }
+            match block {
+                Block::Title(text) => writeln!(out, "# {}", markdown(text))?,
+                Block::Heading(text) => writeln!(out, "## {}", markdown(text))?,
+                Block::Text(text) => writeln!(out, "{}", markdown(text))?,
+                Block::Command(text) => writeln!(out, "    {text}")?,
+                Block::Table { columns, rows } => {
+                    write_markdown_row(columns.iter().map(|column| &column.title), out)?;
+                    let rules = columns.iter().map(|column| if column.is_words { "---|" } else { "--:|" });
+                    writeln!(out, "|{}", String::from_iter(rules))?;
+                    rows.iter().try_for_each(|row| write_markdown_row(row, out))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn fitted(width: u16) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).force_no_tty().set_width(width);
+    table.set_content_arrangement(ContentArrangement::Dynamic);
+    table
+}
+
+fn wrapped(text: &str, width: u16) -> String {
+    let mut table = fitted(width);
+    table.add_row([text]).column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)));
+    table.trim_fmt()
+}
+
+fn grid(columns: &[Column], rows: &[Vec<String>], width: u16) -> String {
+    let mut table = fitted(width);
+    table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('─')));
+    table.set_header(columns.iter().map(|column| &column.title)).add_rows(rows);
+    for (index, (column, kind)) in table.column_iter_mut().zip(columns).enumerate() {
+        column.set_padding((if index == 0 { 0 } else { 2 }, 0));
+        if !kind.is_words {
+            column.set_cell_alignment(CellAlignment::Right);
+            column.set_constraint(ColumnConstraint::ContentWidth);
+        }
+    }
+    table.trim_fmt()
+}
+
+pub fn write_markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>, out: &mut dyn Write) -> Result<()> {
+    for cell in cells {
+        write!(out, "| {} ", markdown(&printable(cell.as_ref())))?;
+    }
+    Ok(writeln!(out, "|")?)
+}
+
+/// `text` with nothing in it that Markdown would take for markup or a link.
+fn markdown(text: &str) -> String {
+    let escape = |(position, c): (usize, char)| match c {
+        '<' => "&lt;".into(),
+        '>' => "&gt;".into(),
+        '&' => "&amp;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => format!("\\{c}"),
+        ':' if text[position..].starts_with("://") => "\\:".into(),
+        '.' if text[..position].ends_with("www") => "\\.".into(),
+        _ => c.to_string(),
+    };
+    text.char_indices().map(escape).collect()
+}

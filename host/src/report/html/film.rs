@@ -1,0 +1,63 @@
+//! A game as frames for the page's viewer, which draws them and knows no rules.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::error::Result;
+use crate::report::Replayed;
+use crate::report::data::write_json_line;
+use crate::text::printable;
+
+/// No budget holds more frames than this.
+const MOST_FRAMES: usize = 40_000;
+
+#[derive(Serialize)]
+pub struct Film {
+    label: String,
+    id: String,
+    game: &'static str,
+    turn: &'static str,
+    turns: usize,
+    verdict: String,
+    /// Each has a turn, a caption, a picture and log lines.
+    frames: Vec<Value>,
+}
+
+impl Film {
+    /// A game too long for `most_bytes` keeps its last turns, and an even sample of the rest.
+    pub fn of(game: &Replayed, label: String, most_bytes: usize, with_log: bool) -> Self {
+        let story = &game.replay.story;
+        let last = story.turns();
+        let frames = |count: usize| -> Vec<Value> {
+            let ending = last.saturating_sub(count / 2);
+            let turns = (0..ending).step_by(ending.div_ceil(count / 2).max(1)).chain(ending..=last);
+            let mut logged = 0;
+            let frame = |turn: usize| {
+                // A forfeited turn has no picture, so its lines join the last one.
+                let until = if turn == last { turn + 2 } else { turn + 1 };
+                let turns = (std::mem::replace(&mut logged, until)..until).filter(|_| with_log);
+                let log: Vec<String> = turns.flat_map(|turn| game.log_at(turn)).collect();
+                json!([turn, story.caption(turn), story.picture(turn), log])
+            };
+            turns.map(frame).collect()
+        };
+        let counts = std::iter::successors(Some(MOST_FRAMES.min(most_bytes / 60)), |count| Some(count * 3 / 4));
+        let fits = |frames: &Vec<Value>| frames.iter().map(|frame| frame.to_string().len() + 1).sum::<usize>() <= most_bytes;
+        Self {
+            label: printable(&label).into(),
+            id: game.summary().id,
+            game: game.game().name,
+            turn: game.game().turn,
+            turns: last,
+            verdict: printable(&game.verdict()).into(),
+            frames: counts.take_while(|&count| count > 2).map(frames).find(fits).unwrap_or_else(|| frames(2)),
+        }
+    }
+}
+
+/// JSON that is safe inside a `<script>` element.
+pub fn embedded(films: &[Film]) -> Result<minijinja::Value> {
+    let mut json = Vec::new();
+    write_json_line(&films, &mut json)?;
+    Ok(minijinja::Value::from_safe_string(String::from_utf8_lossy(&json).into()))
+}

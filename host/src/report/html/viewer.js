@@ -1,0 +1,152 @@
+"use strict";
+// Draws the frames that the host worked out. It knows no rules.
+(() => {
+  const byId = (id) => document.getElementById(id);
+  const films = JSON.parse(byId("films").textContent);
+  const [stage, scrubber, chooser, playButton] = ["stage", "scrubber", "film", "play"].map(byId);
+  const FOLLOWED_FRAMES = 8;
+  let timer = null;
+
+  function add(tag, attributes, text) {
+    const shape = document.createElementNS(stage.namespaceURI, tag);
+    for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
+    if (text !== undefined) shape.textContent = text;
+    stage.append(shape);
+  }
+
+  // Each picture is [cat, mouse, candidates].
+  function drawChase(pictures, width, height) {
+    const [cat, mouse, candidates] = pictures.at(-1);
+    const inSight = pictures.slice(-FOLLOWED_FRAMES).flatMap(([c, m]) => [c, m]).concat(candidates);
+    const [xs, ys] = [0, 1].map((axis) => inSight.map((point) => point[axis]));
+    const [left, right, low, high] = [xs, ys].flatMap((all) => [Math.min(...all), Math.max(...all)]);
+    const zoom = Math.min(40, (width - 70) / (right - left), (height - 70) / (high - low));
+    const place = ([x, y]) => [
+      width / 2 + (x - (left + right) / 2) * zoom,
+      height / 2 - (y - (low + high) / 2) * zoom,
+    ];
+
+    const step = 10 ** Math.max(0, Math.ceil(Math.log10(14 / zoom)));
+    const [originX, originY] = place([0, 0]);
+    let grid = "";
+    for (let x = originX % (step * zoom); x < width; x += step * zoom) grid += `M${x} 0V${height}`;
+    for (let y = originY % (step * zoom); y < height; y += step * zoom) grid += `M0 ${y}H${width}`;
+    add("path", { class: "grid", d: grid });
+
+    ["cat-trail", "mouse-trail"].forEach((name, side) => {
+      add("polyline", { class: name, points: pictures.map((picture) => place(picture[side])).join(" ") });
+    });
+    for (const [x, y] of candidates.map(place)) add("circle", { class: "candidate", cx: x, cy: y, r: 14 });
+    const [[mouseX, mouseY], [catX, catY]] = [mouse, cat].map(place);
+    add("circle", { class: "mouse", cx: mouseX, cy: mouseY, r: 10 });
+    add("text", { class: "inverse", x: mouseX, y: mouseY }, "M");
+    add("rect", { class: "cat", x: catX - 10, y: catY - 10, width: 20, height: 20, rx: 3 });
+    add("text", { class: "inverse", x: catX, y: catY }, "C");
+    return `C and the solid trail: the cat. M and the dashed trail: the mouse. Rings: where the cat \
+could believe the mouse to be. Grid lines are ${step} apart.`;
+  }
+
+  // Each picture is [latest guess, a letter for each square].
+  function drawHunt(pictures, width, height) {
+    const [latest, letters] = pictures.at(-1);
+    const side = (Math.min(width, height) - 12) / 11;
+    const corner = (column, row) => [width / 2 + (column - 4.5) * side, height / 2 + (row - 4.5) * side];
+    const write = (column, row, text, name = "") => {
+      const [x, y] = corner(column + 0.5, row + 0.5);
+      add("text", { class: name, x, y }, text);
+    };
+    const box = (square, name) => {
+      const [x, y] = corner(square % 10, Math.floor(square / 10));
+      add("rect", { class: name, x, y, width: side, height: side });
+    };
+    for (let digit = 0; digit < 10; digit++) {
+      write(digit, -1, `_${digit}`, "label");
+      write(-1, digit, `${digit}_`, "label");
+    }
+    [...letters].forEach((letter, square) => {
+      const [column, row] = [square % 10, Math.floor(square / 10)];
+      const [x, y] = corner(column, row);
+      box(square, "grid");
+      if (letter === "W" || letter === "X") {
+        const isHit = letter === "X";
+        add("circle", { class: isHit ? "hit" : "wumpus", cx: x + side / 2, cy: y + side / 2, r: side * 0.38 });
+        write(column, row, letter, isHit ? "inverse" : "");
+      } else if (letter !== ".") {
+        box(square, "ruled-out");
+        if (letter === "-") add("path", { class: "slash", d: `M${x} ${y + side}l${side} ${-side}` });
+        else write(column, row, letter.charCodeAt(0) - "a".charCodeAt(0) + 1);
+      }
+    });
+    if (latest !== null) box(latest, "latest");
+    return "W: a wumpus. X: one that was hit. A number: a miss, and the distance that it was told. " +
+      "Struck through: ruled out. Framed: the latest guess.";
+  }
+
+  const drawers = { "fluffy-cat": drawChase, wumpus: drawHunt };
+
+  function show() {
+    const film = films[chooser.selectedIndex];
+    const frames = film.frames.slice(0, scrubber.valueAsNumber + 1);
+    const [turn, caption] = frames.at(-1);
+    const { width, height } = stage.getBoundingClientRect();
+    stage.replaceChildren();
+    byId("key").textContent = drawers[film.game]?.(frames.map((frame) => frame[2]), width, height) ?? "";
+    byId("caption").textContent = `${film.turn} ${turn} of ${film.turns}: ${caption}`;
+    scrubber.setAttribute("aria-valuetext", byId("caption").textContent);
+    const log = byId("log");
+    log.textContent = frames.flatMap(([at, , , lines]) => lines.map((line) => `${at} ${line}`)).join("\n");
+    log.hidden = log.textContent === "";
+    log.scrollTop = log.scrollHeight;
+  }
+
+  function pause() {
+    clearTimeout(timer);
+    timer = null;
+    playButton.textContent = "Play";
+  }
+
+  // Hurries through the middle of a long game, and slows down for its end.
+  function advance() {
+    const left = scrubber.max - scrubber.valueAsNumber;
+    if (left === 0) return pause();
+    playButton.textContent = "Pause";
+    timer = setTimeout(() => {
+      scrubber.stepUp(Math.ceil(left / 150));
+      show();
+      advance();
+    }, Math.max(30, Math.min(500, 5000 / left)));
+  }
+
+  function load() {
+    const film = films[chooser.selectedIndex];
+    pause();
+    scrubber.max = film.frames.length - 1;
+    scrubber.value = 0;
+    byId("verdict").textContent = film.verdict;
+    byId("command").textContent = `ratrace replay ${film.id}`;
+    byId("sampled").hidden = film.frames.length > film.turns;
+    show();
+  }
+
+  const stepBy = (frames) => () => {
+    pause();
+    scrubber.stepUp(frames);
+    show();
+  };
+
+  byId("viewer").hidden = films.length === 0;
+  if (films.length === 0) return;
+  chooser.append(...films.map((film) => new Option(film.label)));
+  byId("chooser").hidden = films.length === 1;
+  chooser.addEventListener("change", load);
+  scrubber.addEventListener("input", stepBy(0));
+  byId("back").addEventListener("click", stepBy(-1));
+  byId("forward").addEventListener("click", stepBy(1));
+  playButton.addEventListener("click", () => {
+    if (timer !== null) return pause();
+    if (scrubber.value === scrubber.max) load();
+    advance();
+  });
+  addEventListener("resize", show);
+  load();
+})();

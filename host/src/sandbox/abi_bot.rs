@@ -1,0 +1,97 @@
+//! A bot that exports a turn function.
+
+use wasmtime::{Func, Instance, InstancePre, Module, ModuleExport, Store, ValRaw};
+
+use super::Failure;
+use super::guest::{Guest, State, begin_turn, end_turn};
+use super::shape::{INITIALIZE, Signature, start_export, turn_export};
+use crate::games::{Prompt, Role};
+use crate::limits::STARTUP_FUEL;
+
+/// A role's functions. Their types are checked here, once, rather than in every game.
+#[derive(Clone)]
+pub struct Exports {
+    turn: ModuleExport,
+    start: Option<ModuleExport>,
+    initialize: Option<ModuleExport>,
+}
+
+impl Exports {
+    pub fn find(module: &Module, role: &Role) -> Option<Self> {
+        let find = |(name, signature): (String, Signature)| {
+            let is_typed_so = signature.describes(module.get_export(&name)?.func()?);
+            module.get_export_index(&name).filter(|_| is_typed_so)
+        };
+        Some(Self {
+            turn: find(turn_export(role))?,
+            start: find(start_export(role)),
+            initialize: find((INITIALIZE.into(), Signature::new("", ""))),
+        })
+    }
+}
+
+pub struct AbiBot<'a> {
+    store: Store<Guest>,
+    linked: &'a InstancePre<Guest>,
+    exports: &'a Exports,
+    /// `None` before the first turn.
+    turn: Option<Func>,
+}
+
+impl<'a> AbiBot<'a> {
+    pub fn new(linked: &'a InstancePre<Guest>, exports: &'a Exports, state: State) -> Self {
+        Self { store: Guest::store(linked.module().engine(), state, None), linked, exports, turn: None }
+    }
+
+    pub fn state(&mut self) -> &mut State {
+        &mut self.store.data_mut().state
+    }
+
+    #[inline]
+    pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
+        let turn = match self.turn {
+            Some(turn) => turn,
+            None => self.start().map_err(|error| Failure::of(error, self.state()).while_starting())?,
+        };
+        self.metered_call(turn, prompt).map_err(|error| Failure::of(error, self.state()))
+    }
+
+    fn start(&mut self) -> wasmtime::Result<Func> {
+        self.store.set_fuel(STARTUP_FUEL)?;
+        let instance = self.linked.instantiate(&mut self.store)?;
+        if let Some(initialize) = &self.exports.initialize {
+            let initialize = self.function(instance, initialize);
+            self.call(initialize, &[0; 4])?;
+        }
+        if let Some(start) = &self.exports.start {
+            let (start, briefing) = (self.function(instance, start), self.state().briefing);
+            self.metered_call(start, &[briefing.seed.cast_signed(), briefing.turn_limit.into(), 0, 0])?;
+        }
+        let turn = self.function(instance, &self.exports.turn);
+        Ok(*self.turn.insert(turn))
+    }
+
+    fn function(&mut self, instance: Instance, export: &ModuleExport) -> Func {
+        let found = instance.get_module_export(&mut self.store, export);
+        found.and_then(|found| found.into_func()).expect("`Exports::find` saw this function")
+    }
+
+    #[inline]
+    fn metered_call(&mut self, function: Func, arguments: &Prompt) -> wasmtime::Result<i32> {
+        begin_turn(&mut self.store)?;
+        let answer = self.call(function, arguments)?;
+        end_turn(&mut self.store)?;
+        Ok(answer)
+    }
+
+    // A typed call checks the type again for each instance, behind a lock that all threads share.
+    #[allow(unsafe_code)]
+    #[inline]
+    fn call(&mut self, function: Func, arguments: &Prompt) -> wasmtime::Result<i32> {
+        let mut slots = arguments.map(ValRaw::i64);
+        // SAFETY: every function here comes from `Exports::find`, so it takes at most four integers
+        // and returns at most one. An i32 is read from the low half of its slot.
+        unsafe { function.call_unchecked(&mut self.store, &raw mut slots)? };
+        Ok(slots[0].get_i32())
+    }
+}

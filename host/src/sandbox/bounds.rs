@@ -1,0 +1,139 @@
+//! Validates a module, and bounds the time and memory that compiling it can take.
+//!
+//! The bounds count things in the module rather than seconds, so that the same bots are
+//! quarantined on every machine. `docs/limits.md` has the worst cases found inside them.
+
+use wasmtime::wasmparser::types::Types;
+use wasmtime::wasmparser::{
+    BinaryReaderError, FuncValidator, FunctionBody, Operator, OperatorsReader, Parser, Payload,
+    ValidPayload, Validator, ValidatorResources,
+};
+
+use super::engine::FEATURES;
+use crate::limits::KIB;
+use crate::text::{grouped, shortened};
+
+const FUNCTIONS: u64 = 20_000;
+/// Of types, imports, exports, globals, element segments and data segments, each.
+const ITEMS: u64 = 5_000;
+/// The parameters and results of one type.
+const ARITY: u64 = 64;
+const ELEMENT_BYTES: u64 = 64 * KIB as u64;
+const CONSTANT_BYTES: u64 = 64 * KIB as u64;
+const FUNCTION_BYTES: u64 = 256 * KIB as u64;
+const WORK: u64 = 3_000_000;
+
+enum Refusal {
+    Invalid(BinaryReaderError),
+    TooMany(&'static str, u64),
+}
+
+impl From<BinaryReaderError> for Refusal {
+    fn from(error: BinaryReaderError) -> Self {
+        Self::Invalid(error)
+    }
+}
+
+fn bound(count: impl TryInto<u64>, most: u64, what: &'static str) -> Result<(), Refusal> {
+    if count.try_into().is_ok_and(|count| count <= most) { Ok(()) } else { Err(Refusal::TooMany(what, most)) }
+}
+
+pub fn validate(bytes: &[u8]) -> Result<Types, String> {
+    walk(bytes).map_err(|refusal| match refusal {
+        Refusal::TooMany(what, most) => format!(
+            "it could take too long to compile, with over {} {what}: optimise for size, and split huge functions",
+            grouped(most)
+        ),
+        Refusal::Invalid(error) => {
+            let detail = format!("{} at byte {}", shortened(error.message(), 120), error.offset());
+            if error.message().contains("unexpected end") {
+                format!("the file is cut short ({detail}): build or copy it again")
+            } else if error.missing_wasm_feature().is_some() {
+                format!("it uses a wasm feature that the sandbox lacks ({detail}): build with the default features")
+            } else {
+                format!("it is not valid wasm ({detail}): build or copy it again")
+            }
+        }
+    })
+}
+
+fn walk(bytes: &[u8]) -> Result<Types, Refusal> {
+    let mut validator = Validator::new_with_features(FEATURES);
+    let mut work = 0;
+    for payload in Parser::new(0).parse_all(bytes) {
+        let payload = payload?;
+        bound_section(&payload)?;
+        match validator.payload(&payload)? {
+            ValidPayload::Func(function, body) => {
+                bound(body.as_bytes().len(), FUNCTION_BYTES, "bytes in one function")?;
+                work += work_of(function.into_validator(Default::default()), &body)?;
+                bound(work, WORK, "units of work")?;
+            }
+            ValidPayload::End(types) => return Ok(types),
+            _ => {}
+        }
+    }
+    unreachable!("the parser ends with an error or with the end of the module")
+}
+
+fn bound_section(payload: &Payload) -> Result<(), Refusal> {
+    match payload {
+        Payload::TypeSection(types) => {
+            bound(types.count(), ITEMS, "types")?;
+            // Other kinds of type are the validator's to refuse.
+            types.clone().into_iter_err_on_gc_types().map_while(Result::ok).try_for_each(|function| {
+                bound(function.params().len() + function.results().len(), ARITY, "parameters and results in one type")
+            })
+        }
+        Payload::ImportSection(imports) => bound(imports.count(), ITEMS, "imports"),
+        Payload::ExportSection(exports) => bound(exports.count(), ITEMS, "exports"),
+        Payload::FunctionSection(functions) => bound(functions.count(), FUNCTIONS, "functions"),
+        Payload::GlobalSection(globals) => {
+            bound(globals.count(), ITEMS, "globals")?;
+            bound(globals.range().len(), CONSTANT_BYTES, "bytes of globals")
+        }
+        Payload::ElementSection(elements) => {
+            bound(elements.count(), ITEMS, "element segments")?;
+            bound(elements.range().len(), ELEMENT_BYTES, "bytes of table elements")
+        }
+        Payload::DataSection(data) => {
+            bound(data.count(), ITEMS, "data segments")?;
+            let contents: usize = data.clone().into_iter().map_while(Result::ok).map(|segment| segment.data.len()).sum();
+            bound(data.range().len() - contents, CONSTANT_BYTES, "bytes of data offsets")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// An estimate of one function's compile time, in units of about one plain instruction. Register
+/// allocation grows with the branches times the values that can be live across them.
+fn work_of(mut validator: FuncValidator<ValidatorResources>, body: &FunctionBody) -> Result<u64, Refusal> {
+    let mut reader = body.get_binary_reader();
+    validator.read_locals(&mut reader)?;
+    let mut operators = OperatorsReader::new(reader);
+    let (mut instructions, mut branches, mut tallest_stack) = (0, 0, 0);
+    while !operators.eof() {
+        let (operator, offset) = operators.read_with_offset()?;
+        validator.op(offset, &operator)?;
+        instructions += 1;
+        branches += branches_of(&operator);
+        tallest_stack = tallest_stack.max(validator.operand_stack_height());
+    }
+    operators.finish()?;
+    let values = u64::from(validator.len_locals() + tallest_stack);
+    Ok(20 + instructions + values + branches * (4 + (values + branches / 8) / 32))
+}
+
+/// About how many basic blocks the compiler makes of an instruction.
+fn branches_of(operator: &Operator) -> u64 {
+    use Operator::*;
+    match operator {
+        Block { .. } | BrIf { .. } | Call { .. } => 1,
+        If { .. } => 2,
+        Loop { .. } | CallIndirect { .. } | TableGet { .. } | MemoryGrow { .. } => 4,
+        MemoryFill { .. } | MemoryCopy { .. } | MemoryInit { .. } => 6,
+        TableFill { .. } | TableCopy { .. } | TableInit { .. } | TableGrow { .. } => 16,
+        BrTable { targets } => 1 + u64::from(targets.len()),
+        _ => 0,
+    }
+}

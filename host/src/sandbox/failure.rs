@@ -1,0 +1,100 @@
+//! Why a turn gave no move.
+
+use std::fmt;
+
+use wasmtime::Trap;
+
+use super::guest::State;
+use super::wasi::Exit;
+use crate::text::shortened;
+
+/// The most columns of a bot's own words that a stored forfeit keeps.
+const QUOTE_WIDTH: usize = 240;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    IllegalMove,
+    Trap,
+    OutOfFuel,
+    OutOfMemory,
+    Protocol,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::IllegalMove => "illegal-move",
+            Self::Trap => "trap",
+            Self::OutOfFuel => "out-of-fuel",
+            Self::OutOfMemory => "out-of-memory",
+            Self::Protocol => "protocol",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::IllegalMove, Self::Trap, Self::OutOfFuel, Self::OutOfMemory, Self::Protocol];
+        all.into_iter().find(|reason| reason.name() == name)
+    }
+
+    pub fn because(self, detail: impl Into<String>) -> Failure {
+        Failure::Forfeit { reason: self, detail: detail.into() }
+    }
+}
+
+#[derive(Debug)]
+pub enum Failure {
+    Forfeit { reason: Reason, detail: String },
+    /// The host's own trouble, which is never scored or stored.
+    Fault(String),
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Forfeit { reason, detail } => write!(f, "{}: {detail}", reason.name()),
+            Self::Fault(problem) => problem.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl Failure {
+    /// Sorts an error from the engine. Whatever is not known to be the bot's doing is a fault.
+    #[cold]
+    pub(super) fn of(error: wasmtime::Error, state: &mut State) -> Box<Self> {
+        Box::new(match error.downcast_ref::<Trap>() {
+            Some(Trap::OutOfFuel) => state.meter.exhausted(),
+            Some(&trap) => Reason::Trap.because(describe(trap, state.log.last_words())),
+            None if error.is::<Exit>() => Reason::Trap.because(error.to_string()),
+            None => error.downcast().unwrap_or_else(|error| Self::Fault(format!("{error:#}"))),
+        })
+    }
+
+    pub(super) fn while_starting(mut self: Box<Self>) -> Box<Self> {
+        if let Self::Forfeit { detail, .. } = &mut *self {
+            detail.insert_str(0, "while starting: ");
+        }
+        self
+    }
+}
+
+fn describe(trap: Trap, last_words: String) -> String {
+    let what = match trap {
+        Trap::UnreachableCodeReached if last_words.starts_with("panicked at ") => {
+            return shortened(&last_words, QUOTE_WIDTH);
+        }
+        Trap::UnreachableCodeReached => "it aborted (an `unreachable` instruction)".into(),
+        Trap::StackOverflow => "call stack overflow: the recursion is too deep".into(),
+        Trap::MemoryOutOfBounds => "out-of-bounds memory access: a bad pointer, or a stack overflow".into(),
+        other => other.to_string().replace("wasm trap: ", ""),
+    };
+    with_last_words(what, &last_words)
+}
+
+pub(super) fn with_last_words(what: String, last_words: &str) -> String {
+    match last_words {
+        "" => what,
+        _ => format!("{what}; it last logged: {}", shortened(last_words, QUOTE_WIDTH)),
+    }
+}

@@ -1,0 +1,186 @@
+//! What the host keeps about one instance: its fuel, its memory and its log.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use wasmtime::{AsContextMut, Caller, Engine, Memory, ResourceLimiter, Store, Trap};
+
+use super::engine::{HOST_BYTE_FUEL, HOST_CALL_FUEL};
+use super::log::Log;
+use super::wasi::World;
+use super::{Briefing, Failure, Reason};
+use crate::limits::{Limits, MIB, STARTUP_FUEL, TABLE_ELEMENTS};
+use crate::text::grouped;
+
+pub struct Guest {
+    pub state: State,
+    /// Where a stdio bot leaves its state while it waits for input.
+    pub handover: Option<Arc<Mutex<State>>>,
+    memory: Option<Memory>,
+}
+
+pub struct State {
+    pub briefing: Briefing,
+    pub meter: Meter,
+    pub ceiling: Ceiling,
+    pub log: Log,
+    pub world: World,
+    pub input: VecDeque<u8>,
+    pub output: VecDeque<u8>,
+}
+
+impl State {
+    pub fn new(limits: Limits, briefing: Briefing) -> Self {
+        Self {
+            briefing,
+            meter: Meter { limits, spent: 0, granted: 0 },
+            ceiling: Ceiling { cap: limits.memory_bytes(), peak: 0 },
+            log: Log::new(briefing.keeps_log),
+            world: World::new(briefing.seed),
+            input: VecDeque::new(),
+            output: VecDeque::new(),
+        }
+    }
+}
+
+impl Guest {
+    pub fn store(engine: &Engine, state: State, handover: Option<Arc<Mutex<State>>>) -> Store<Self> {
+        let mut store = Store::new(engine, Self { state, handover, memory: None });
+        store.limiter(|guest| &mut guest.state.ceiling);
+        store
+    }
+}
+
+pub struct Meter {
+    pub limits: Limits,
+    /// In the turns that have ended.
+    pub spent: u64,
+    /// For the turn under way. Zero during start-up, which is not scored.
+    granted: u64,
+}
+
+impl Meter {
+    pub fn has_begun(&self) -> bool {
+        self.granted > 0
+    }
+
+    /// The fuel used so far, when the turn under way has `left`.
+    pub fn elapsed(&self, left: u64) -> u64 {
+        self.spent + self.granted.saturating_sub(left)
+    }
+
+    pub fn exhausted(&mut self) -> Failure {
+        let (limit, key) = match self.granted {
+            0 => (STARTUP_FUEL, "start-up"),
+            granted if granted == self.limits.fuel_per_turn => (granted, "fuel-per-turn"),
+            _ => (self.limits.fuel_per_game, "fuel-per-game"),
+        };
+        self.spent += std::mem::take(&mut self.granted);
+        Reason::OutOfFuel.because(format!("it used up the {key} limit of {} fuel", grouped(limit)))
+    }
+}
+
+#[inline]
+pub fn begin_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<()> {
+    let mut store = store.as_context_mut();
+    let meter = &mut store.data_mut().state.meter;
+    let fuel = meter.limits.fuel_per_turn.min(meter.limits.fuel_per_game - meter.spent);
+    meter.granted = fuel;
+    store.set_fuel(fuel)
+}
+
+/// Fuel is checked only at loops and calls, so a turn can overdraw and still return.
+#[inline]
+pub fn end_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<()> {
+    let mut store = store.as_context_mut();
+    let left = store.get_fuel()?;
+    if left == 0 {
+        return Err(Trap::OutOfFuel.into());
+    }
+    let meter = &mut store.data_mut().state.meter;
+    meter.spent += meter.granted - left;
+    meter.granted = left;
+    Ok(())
+}
+
+/// Takes the price of a host call that moves `bytes`, and gives the fuel left.
+pub fn charge(caller: &mut Caller<Guest>, bytes: u64) -> wasmtime::Result<u64> {
+    let left = caller.get_fuel()?.saturating_sub(HOST_CALL_FUEL + HOST_BYTE_FUEL * bytes);
+    caller.set_fuel(left)?;
+    if left == 0 { Err(Trap::OutOfFuel.into()) } else { Ok(left) }
+}
+
+/// The caller's memory, with the state that a host call works on.
+pub fn open<'a>(caller: &'a mut Caller<Guest>) -> wasmtime::Result<(Bytes<'a>, &'a mut State)> {
+    let memory = caller.data().memory.or_else(|| caller.get_export("memory")?.into_memory());
+    let memory = memory.ok_or_else(|| Reason::Trap.because("it called the host, but exports no `memory`"))?;
+    let (bytes, guest) = memory.data_and_store_mut(caller);
+    guest.memory = Some(memory);
+    Ok((Bytes(bytes), &mut guest.state))
+}
+
+/// A bot's memory. Every access is checked.
+pub struct Bytes<'a>(&'a mut [u8]);
+
+impl Bytes<'_> {
+    pub fn at(&mut self, pointer: u32, length: u64) -> Result<&mut [u8], Failure> {
+        let range = pointer as usize..(u64::from(pointer) + length) as usize;
+        self.0.get_mut(range).ok_or_else(|| {
+            Reason::Trap.because(format!("it gave the host {length} bytes at {pointer}, outside its memory"))
+        })
+    }
+
+    pub fn put(&mut self, pointer: u32, bytes: &[u8]) -> Result<(), Failure> {
+        self.at(pointer, bytes.len() as u64)?.copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Ends the game at the first growth that cannot be granted, and says whose fault that was.
+pub struct Ceiling {
+    cap: usize,
+    pub peak: usize,
+}
+
+fn out_of_memory<T>(detail: impl Into<String>) -> wasmtime::Result<T> {
+    Err(Reason::OutOfMemory.because(detail).into())
+}
+
+impl ResourceLimiter for Ceiling {
+    fn memory_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        if desired > self.cap {
+            let (desired, cap) = (desired.div_ceil(MIB), self.cap / MIB);
+            return out_of_memory(format!("it asked for {desired} MiB, and memory-mib is {cap}"));
+        }
+        self.peak = desired;
+        Ok(true)
+    }
+
+    /// The engine reports the module's own maximum here too, and only its words tell that apart.
+    fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
+        match error.to_string() {
+            words if words.contains("memory type's limits") || words.contains("maximum size") => {
+                out_of_memory("it asked for more memory than its module allows")
+            }
+            _ => Err(Failure::Fault(format!("the system refused memory: {error:#}")).into()),
+        }
+    }
+
+    fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        match desired {
+            0..=TABLE_ELEMENTS => Ok(true),
+            _ => out_of_memory(format!("it asked for a table of over {TABLE_ELEMENTS} elements")),
+        }
+    }
+
+    fn table_grow_failed(&mut self, _: wasmtime::Error) -> wasmtime::Result<()> {
+        out_of_memory("it asked for a larger table than its module allows")
+    }
+}
+
+#[test]
+fn the_system_refusing_memory_is_a_fault_of_the_host() {
+    let refusal = std::io::Error::from(std::io::ErrorKind::OutOfMemory);
+    let error = Ceiling { cap: MIB, peak: 0 }.memory_grow_failed(refusal.into()).unwrap_err();
+    assert!(matches!(error.downcast(), Ok(Failure::Fault(_))));
+}

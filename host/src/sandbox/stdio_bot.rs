@@ -1,0 +1,161 @@
+//! A WASI command that speaks a text protocol. It runs on a fiber, and is suspended whenever it
+//! reads with no input waiting. What it has written by then are its moves.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::{Context, Poll, Waker};
+
+use wasmtime::{Caller, InstancePre, Linker, Store};
+
+use super::failure::with_last_words;
+use super::guest::{Guest, State, begin_turn, end_turn};
+use super::shape::COMMAND;
+use super::wasi::{self, Exit};
+use super::{Failure, Reason};
+use crate::games::{Prompt, Role};
+use crate::limits::{LINE_BYTES, STARTUP_FUEL};
+use crate::text::shortened;
+
+pub struct StdioBot<'a> {
+    role: &'static Role,
+    handover: Arc<Mutex<State>>,
+    life: Life<'a>,
+    scratch: Vec<u8>,
+}
+
+enum Life<'a> {
+    Running(Pin<Box<dyn Future<Output = Box<Failure>> + 'a>>),
+    /// The failure waits until the moves written before it are used up.
+    Ended(Option<Box<Failure>>),
+}
+
+impl<'a> StdioBot<'a> {
+    pub fn new(linked: &'a InstancePre<Guest>, role: &'static Role, state: State) -> Self {
+        let stand_in = State::new(state.meter.limits, state.briefing);
+        let handover = Arc::new(Mutex::new(state));
+        let store = Guest::store(linked.module().engine(), stand_in, Some(handover.clone()));
+        Self { role, handover, life: Life::Running(Box::pin(live(linked, store))), scratch: Vec::new() }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.handover)
+    }
+
+    pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
+        self.scratch.clear();
+        (self.role.protocol.write_prompt)(prompt, &mut self.scratch);
+        lock(&self.handover).input.extend(&self.scratch);
+        if !self.take_line()? {
+            self.resume()?;
+            if !self.take_line()? {
+                return Err(self.silence());
+            }
+        }
+        let line = String::from_utf8_lossy(self.scratch.trim_ascii());
+        (self.role.protocol.read_move)(&line).map_err(|rule| {
+            Reason::IllegalMove.because(format!("it wrote `{}`, but {rule}", shortened(&line, 40))).into()
+        })
+    }
+
+    fn resume(&mut self) -> Result<(), Box<Failure>> {
+        let Life::Running(future) = &mut self.life else { return Ok(()) };
+        if let Poll::Ready(failure) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            if matches!(*failure, Failure::Fault(_)) || self.state().world.has_flooded {
+                return Err(failure);
+            }
+            self.life = Life::Ended(Some(failure));
+        }
+        Ok(())
+    }
+
+    /// Moves the next line that is not blank into `scratch`, if there is one.
+    fn take_line(&mut self) -> Result<bool, Box<Failure>> {
+        let output = &mut lock(&self.handover).output;
+        while output.pop_front_if(|byte| byte.is_ascii_whitespace()).is_some() {}
+        let unended = matches!(self.life, Life::Ended(_)).then_some(output.len());
+        let end = output.iter().position(|&byte| byte == b'\n').or(unended);
+        if end.unwrap_or(output.len()) > LINE_BYTES {
+            return Err(Reason::Protocol.because("it wrote a line of over 1 KiB").into());
+        }
+        self.scratch.clear();
+        self.scratch.extend(output.drain(..end.unwrap_or(0)));
+        Ok(!self.scratch.is_empty())
+    }
+
+    fn silence(&mut self) -> Box<Failure> {
+        let detail = "it read again with no move written: end each move with a newline, and flush \
+                      (`fflush(stdout)` or `std::endl`)";
+        let ending = if let Life::Ended(failure) = &mut self.life { failure.take() } else { None };
+        ending.unwrap_or_else(|| Reason::Protocol.because(detail).into())
+    }
+}
+
+fn lock(handover: &Mutex<State>) -> MutexGuard<'_, State> {
+    handover.lock().expect("only this thread takes the lock")
+}
+
+/// Passes the state from the host to the bot, or back.
+fn hand_over(guest: &mut Guest) {
+    if let Some(handover) = &guest.handover {
+        std::mem::swap(&mut guest.state, &mut lock(handover));
+    }
+}
+
+/// Runs the program until it ends. To the game, any end is a failure to move.
+async fn live(linked: &InstancePre<Guest>, mut store: Store<Guest>) -> Box<Failure> {
+    hand_over(store.data_mut());
+    let instantiate = async {
+        store.set_fuel(STARTUP_FUEL)?;
+        linked.instantiate_async(&mut store).await?.get_typed_func::<(), ()>(&mut store, COMMAND)
+    };
+    let failure = match instantiate.await {
+        Ok(main) => {
+            let run = async {
+                begin_turn(&mut store)?;
+                let status = match main.call_async(&mut store, ()).await {
+                    Ok(()) => 0,
+                    Err(error) => error.downcast::<Exit>()?.0,
+                };
+                end_turn(&mut store).map(|()| status)
+            };
+            let result = run.await;
+            let state = &mut store.data_mut().state;
+            match result {
+                Ok(status) => {
+                    let what = format!("it exited with status {status} before the game was over");
+                    Reason::Protocol.because(with_last_words(what, &state.log.last_words())).into()
+                }
+                Err(error) => Failure::of(error, state),
+            }
+        }
+        Err(error) => Failure::of(error, &mut store.data_mut().state).while_starting(),
+    };
+    hand_over(store.data_mut());
+    failure
+}
+
+pub fn link(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
+    type Arguments = (u32, u32, u32, u32);
+    linker.func_wrap_async(wasi::MODULE, "fd_read", |mut caller, (fd, vectors, count, total): Arguments| {
+        Box::new(async move {
+            if fd == 0 && caller.data().state.input.is_empty() {
+                wait_for_input(&mut caller).await?;
+            }
+            wasi::fd_read(caller, fd, vectors, count, total)
+        })
+    })?;
+    Ok(())
+}
+
+async fn wait_for_input(caller: &mut Caller<'_, Guest>) -> wasmtime::Result<()> {
+    if !caller.data().state.meter.has_begun() {
+        return Err(Reason::Protocol.because("it read before `_start`").into());
+    }
+    end_turn(&mut *caller)?;
+    hand_over(caller.data_mut());
+    let mut has_waited = false;
+    poll_fn(|_| if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    hand_over(caller.data_mut());
+    begin_turn(caller)
+}

@@ -1,0 +1,198 @@
+//! The part of WASI that a contest program needs: three pipes, a virtual clock and seeded bytes.
+
+use std::io::Read;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+use wasmtime::{Caller, Linker, Result};
+
+use super::Reason;
+use super::guest::{Bytes, Guest, charge, open};
+use crate::limits::UNREAD_OUTPUT_BYTES;
+
+pub const MODULE: &str = "wasi_snapshot_preview1";
+
+const OK: i32 = 0;
+const BAD_DESCRIPTOR: i32 = 8;
+const INVALID: i32 = 28;
+pub const NOT_SUPPORTED: i32 = 52;
+const IS_A_PIPE: i32 = 70;
+
+const REAL_TIME: u32 = 0;
+const NANOSECONDS: u64 = 1_000_000_000;
+const MOST_VECTORS: u32 = 1_024;
+/// What each buffer of a read or write counts as, in bytes, on top of its length.
+const VECTOR_BYTES: u64 = 32;
+const PROGRAM_NAME: &[u8] = b"bot\0";
+
+/// The bot called `proc_exit`.
+#[derive(Debug, thiserror::Error)]
+#[error("it exited with status {0}")]
+pub struct Exit(pub i32);
+
+pub struct World {
+    seed: u64,
+    entropy: Option<Box<ChaCha8Rng>>,
+    slept: u64,
+    pub has_flooded: bool,
+}
+
+impl World {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, entropy: None, slept: 0, has_flooded: false }
+    }
+
+    /// A unit of fuel is a nanosecond. The date follows the seed, so that `srand(time(0))` varies.
+    fn now(&self, clock: u32, fuel: u64) -> u64 {
+        let epoch = if clock == REAL_TIME { NANOSECONDS + self.seed % NANOSECONDS } else { 0 };
+        (epoch * NANOSECONDS + fuel).saturating_add(self.slept)
+    }
+}
+
+pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
+    let answer = |mut caller: Caller<Guest>, writes: &[(u32, &[u8])], errno: i32| -> Result<i32> {
+        charge(&mut caller, 0)?;
+        for &(pointer, bytes) in writes {
+            open(&mut caller)?.0.put(pointer, bytes)?;
+        }
+        Ok(errno)
+    };
+    let word = u32::to_le_bytes;
+    let standard = |fd: u32, errno: i32| if fd <= 2 { errno } else { BAD_DESCRIPTOR };
+    type C<'a> = Caller<'a, Guest>;
+    linker
+        .func_wrap(MODULE, "args_sizes_get", move |caller: C, count: u32, size: u32| {
+            answer(caller, &[(count, &word(1)), (size, &word(PROGRAM_NAME.len() as u32))], OK)
+        })?
+        .func_wrap(MODULE, "args_get", move |caller: C, list: u32, text: u32| {
+            answer(caller, &[(list, &word(text)), (text, PROGRAM_NAME)], OK)
+        })?
+        .func_wrap(MODULE, "environ_sizes_get", move |caller: C, count: u32, size: u32| {
+            answer(caller, &[(count, &word(0)), (size, &word(0))], OK)
+        })?
+        .func_wrap(MODULE, "environ_get", move |caller: C, _: u32, _: u32| answer(caller, &[], OK))?
+        .func_wrap(MODULE, "clock_res_get", move |caller: C, _: u32, result: u32| {
+            answer(caller, &[(result, &1u64.to_le_bytes())], OK)
+        })?
+        // An unknown file type with no rights: C libraries take it for a pipe, and buffer as they would.
+        .func_wrap(MODULE, "fd_fdstat_get", move |caller: C, fd: u32, result: u32| {
+            answer(caller, &[(result, &[0; 24])], standard(fd, OK))
+        })?
+        .func_wrap(MODULE, "fd_prestat_get", move |caller: C, _: u32, _: u32| {
+            answer(caller, &[], BAD_DESCRIPTOR)
+        })?
+        .func_wrap(MODULE, "fd_close", move |caller: C, fd: u32| answer(caller, &[], standard(fd, OK)))?
+        .func_wrap(MODULE, "fd_seek", move |caller: C, fd: u32, _: i64, _: u32, _: u32| {
+            answer(caller, &[], standard(fd, IS_A_PIPE))
+        })?
+        .func_wrap(MODULE, "sched_yield", move |caller: C| answer(caller, &[], OK))?
+        .func_wrap(MODULE, "proc_exit", |status: i32| -> Result<()> { Err(Exit(status).into()) })?
+        .func_wrap(MODULE, "fd_read", fd_read)?
+        .func_wrap(MODULE, "fd_write", fd_write)?
+        .func_wrap(MODULE, "clock_time_get", clock_time_get)?
+        .func_wrap(MODULE, "poll_oneoff", poll_oneoff)?
+        .func_wrap(MODULE, "random_get", random_get)?;
+    Ok(())
+}
+
+fn field<const N: usize>(record: &[u8], offset: usize) -> [u8; N] {
+    std::array::from_fn(|index| record[offset + index])
+}
+
+/// The buffer that item `index` of a list of vectors points to.
+fn buffer<'a>(memory: &'a mut Bytes, vectors: u32, index: u32) -> Result<&'a mut [u8]> {
+    let vector = memory.at(vectors.saturating_add(8 * index), 8)?;
+    let [pointer, length] = [0, 4].map(|offset| u32::from_le_bytes(field(vector, offset)));
+    Ok(memory.at(pointer, length.into())?)
+}
+
+fn refuse(mut caller: Caller<Guest>, count: u32) -> Result<i32> {
+    charge(&mut caller, 0)?;
+    Ok(if count > MOST_VECTORS { INVALID } else { BAD_DESCRIPTOR })
+}
+
+fn finish_transfer(mut caller: Caller<Guest>, count: u32, moved: u64, total: u32) -> Result<i32> {
+    open(&mut caller)?.0.put(total, &(moved as u32).to_le_bytes())?;
+    charge(&mut caller, moved + VECTOR_BYTES * u64::from(count))?;
+    Ok(OK)
+}
+
+pub fn fd_read(mut caller: Caller<Guest>, fd: u32, vectors: u32, count: u32, total: u32) -> Result<i32> {
+    if fd != 0 || count > MOST_VECTORS {
+        return refuse(caller, count);
+    }
+    let (mut memory, state) = open(&mut caller)?;
+    state.input.make_contiguous();
+    let mut moved = 0;
+    for index in 0..count {
+        moved += state.input.read(buffer(&mut memory, vectors, index)?)? as u64;
+    }
+    finish_transfer(caller, count, moved, total)
+}
+
+fn fd_write(mut caller: Caller<Guest>, fd: u32, vectors: u32, count: u32, total: u32) -> Result<i32> {
+    if !matches!(fd, 1 | 2) || count > MOST_VECTORS {
+        return refuse(caller, count);
+    }
+    let holds_moves = fd == 1 && caller.data().handover.is_some();
+    let (mut memory, state) = open(&mut caller)?;
+    let mut moved = 0;
+    for index in 0..count {
+        let bytes = &*buffer(&mut memory, vectors, index)?;
+        moved += bytes.len() as u64;
+        if !holds_moves {
+            state.log.add_stream(bytes);
+        } else if state.output.len() + bytes.len() <= UNREAD_OUTPUT_BYTES {
+            state.output.extend(bytes);
+        } else {
+            state.world.has_flooded = true;
+            return Err(Reason::Protocol.because("it wrote over 64 KiB of output without reading").into());
+        }
+    }
+    finish_transfer(caller, count, moved, total)
+}
+
+fn clock_time_get(mut caller: Caller<Guest>, clock: u32, _precision: u64, result: u32) -> Result<i32> {
+    let left = charge(&mut caller, 0)?;
+    let (mut memory, state) = open(&mut caller)?;
+    memory.put(result, &state.world.now(clock, state.meter.elapsed(left)).to_le_bytes())?;
+    Ok(OK)
+}
+
+/// Sleeps by moving the clock. Every subscription is reported as ready.
+fn poll_oneoff(mut caller: Caller<Guest>, asked: u32, events: u32, count: u32, total: u32) -> Result<i32> {
+    const SUBSCRIPTION_BYTES: u32 = 48;
+    const EVENT_BYTES: u32 = 32;
+    let left = charge(&mut caller, u64::from(count) * u64::from(SUBSCRIPTION_BYTES + EVENT_BYTES))?;
+    if !(1..=MOST_VECTORS).contains(&count) {
+        return Ok(INVALID);
+    }
+    let (mut memory, state) = open(&mut caller)?;
+    let mut shortest = u64::MAX;
+    for index in 0..count {
+        let subscription = &*memory.at(asked.saturating_add(index * SUBSCRIPTION_BYTES), SUBSCRIPTION_BYTES.into())?;
+        let (kind, is_absolute) = (subscription[8], subscription[40] & 1 == 1);
+        let now = state.world.now(u32::from_le_bytes(field(subscription, 16)), state.meter.elapsed(left));
+        let timeout = if kind == 0 { u64::from_le_bytes(field(subscription, 24)) } else { 0 };
+        shortest = shortest.min(timeout.saturating_sub(if is_absolute { now } else { 0 }));
+
+        let mut event = [0; EVENT_BYTES as usize];
+        event[..8].copy_from_slice(&subscription[..8]);
+        event[10] = kind;
+        memory.put(events.saturating_add(index * EVENT_BYTES), &event)?;
+    }
+    state.world.slept = state.world.slept.saturating_add(shortest);
+    memory.put(total, &count.to_le_bytes())?;
+    Ok(OK)
+}
+
+fn random_get(mut caller: Caller<Guest>, pointer: u32, length: u32) -> Result<i32> {
+    open(&mut caller)?.0.at(pointer, length.into())?;
+    charge(&mut caller, length.into())?;
+    let (mut memory, state) = open(&mut caller)?;
+    let World { seed, entropy, .. } = &mut state.world;
+    let key = || blake3::derive_key("ratrace WASI bytes, version 1", &seed.to_le_bytes());
+    let entropy = entropy.get_or_insert_with(|| Box::new(ChaCha8Rng::from_seed(key())));
+    entropy.fill_bytes(memory.at(pointer, length.into())?);
+    Ok(OK)
+}

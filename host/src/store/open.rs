@@ -1,0 +1,116 @@
+//! Opens a database, or refuses it untouched.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, OpenFlags};
+
+use super::{Store, explain};
+use crate::error::{Error, Result};
+
+pub const FORMAT: i32 = 1;
+
+const SCHEMA: &str = include_str!("schema.sql");
+const APPLICATION_ID: [u8; 4] = *b"RATR";
+const APPLICATION_ID_OFFSET: usize = 68;
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
+
+impl Store {
+    /// Opens a database that exists.
+    pub fn open(path: &Path) -> Result<Self> {
+        if is_new(path)? {
+            let problem = format!("there are no results in {}", path.display());
+            return Err(Error::bad_input(problem, "play some with `ratrace run`, or name the file with --results"));
+        }
+        // Even a reader may have to roll back what a killed run left half written.
+        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        store.check()?;
+        Ok(store)
+    }
+
+    pub fn open_or_create(path: &Path) -> Result<Self> {
+        is_new(path)?;
+        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        let is_blank = || store.pragma("application_id").map(|id: i32| id == 0);
+        if is_blank()? {
+            let id = i32::from_be_bytes(APPLICATION_ID);
+            let script = format!("{SCHEMA} PRAGMA application_id = {id}; PRAGMA user_version = {FORMAT};");
+            // Another run may be creating it at this moment.
+            store.write(|| if is_blank()? { store.query(|db| db.execute_batch(&script)) } else { Ok(()) })?;
+        }
+        store.check()?;
+        Ok(store)
+    }
+
+    fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
+        let connect = || {
+            // With a folder in front, SQLite takes no name for `:memory:` or a URI.
+            let connection = Connection::open_with_flags(Path::new(".").join(path), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+            connection.busy_timeout(LONGEST_WAIT)?;
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+            Ok(connection)
+        };
+        Ok(Self { connection: connect().map_err(|error| explain(path, error))?, path: path.into() })
+    }
+
+    fn pragma<T: rusqlite::types::FromSql>(&self, name: &str) -> Result<T> {
+        self.query(|db| db.pragma_query_value(None, name, |row| row.get(0)))
+    }
+
+    fn check(&self) -> Result<()> {
+        let shown = self.path.display();
+        match self.pragma("user_version")? {
+            FORMAT => {}
+            0 if self.pragma::<i32>("page_count")? == 0 => {
+                return Err(Error::bad_input(format!("there are no results in {shown}"), "play some with `ratrace run`"));
+            }
+            newer if newer > FORMAT => {
+                let problem = format!("{shown} is from a newer ratrace: its format is {newer}, and this one reads {FORMAT}");
+                return Err(Error::bad_input(problem, "upgrade ratrace; the file is left untouched"));
+            }
+            other => return Err(self.damaged(format_args!("its format is {other}"))),
+        }
+        let expected = self.query(|_| {
+            let fresh = Connection::open_in_memory()?;
+            fresh.execute_batch(SCHEMA)?;
+            tables(&fresh)
+        })?;
+        let found = self.query(tables)?;
+        if let Some((name, _)) = expected.iter().find(|table| !found.contains(table)) {
+            return Err(self.damaged(format_args!("its table `{name}` is missing or altered")));
+        }
+        match self.pragma::<String>("quick_check")?.as_str() {
+            "ok" => Ok(()),
+            report => Err(self.damaged(report.lines().find(|line| !line.starts_with('*')).unwrap_or(report))),
+        }
+    }
+}
+
+fn tables(db: &Connection) -> rusqlite::Result<Vec<(String, String)>> {
+    let mut statement = db.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'table'")?;
+    statement.query_map([], |row| row.try_into())?.collect()
+}
+
+/// Whether nothing is there yet. Any other file must be ours before SQLite may touch it.
+fn is_new(path: &Path) -> Result<bool> {
+    let refuse = |why: &dyn std::fmt::Display| {
+        Error::bad_input(format!("{} {why}", path.display()), "it is left untouched; name another file with --results")
+    };
+    let mut header = Vec::new();
+    let read = path.metadata().and_then(|metadata| match metadata.is_file() {
+        true => File::open(path)?.take(100).read_to_end(&mut header).map(drop),
+        false => Err(std::io::Error::other("it is not a file")),
+    });
+    match read {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(true),
+        Err(error) => Err(refuse(&format_args!("cannot be read: {error}"))),
+        Ok(()) if header.is_empty() => Ok(true),
+        Ok(()) if header.get(APPLICATION_ID_OFFSET..).is_some_and(|id| id.starts_with(&APPLICATION_ID)) => Ok(false),
+        Ok(()) => Err(refuse(&"is not a ratrace results database")),
+    }
+}

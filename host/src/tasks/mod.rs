@@ -1,0 +1,28 @@
+//! What the commands do, by joining the stages.
+
+pub mod check;
+pub mod compare;
+pub mod human;
+pub mod merge;
+pub mod pack;
+pub mod replay;
+pub mod run;
+pub mod scaffold;
+pub mod solo;
+pub mod verify;
+
+use crate::error::note;
+use crate::sandbox::ENGINE;
+use crate::text::printable;
+use crate::tournament::Tournament;
+
+/// Says so when stored games are about to be played again under other fuel prices.
+fn warn_of_another_engine(tournament: &Tournament) {
+    if tournament.engine != ENGINE {
+        note!(
+            "warning: these games were played under another engine version ({}), and this is {ENGINE}. \
+             Fuel may differ, and so may any game that came near a limit.",
+            printable(&tournament.engine)
+        );
+    }
+}
