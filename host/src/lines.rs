@@ -21,7 +21,8 @@ impl<'a> Lines<'a> {
         loop {
             let mut bytes = Vec::new();
             self.number += 1;
-            let length = (&mut self.input).take(LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)?;
+            let length =
+                (&mut self.input).take(LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)?;
             if length > LINE_BYTES {
                 return Err(self.error("the line is over 1 KiB", "write one item a line"));
             }

@@ -119,7 +119,8 @@ mod tests {
             for ordinal in 0..pairings {
                 for index in 0..games {
                     let shards = (1..=of).map(|number| Shard { number, of });
-                    let holders: Vec<_> = shards.filter(|s| s.share(ordinal, games).contains(&index)).collect();
+                    let holders: Vec<_> =
+                        shards.filter(|s| s.share(ordinal, games).contains(&index)).collect();
                     assert_eq!(holders, [Shard::holding(of, ordinal, games, index)]);
                     sizes[holders[0].number as usize - 1] += 1;
                 }

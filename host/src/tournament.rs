@@ -94,13 +94,22 @@ impl Tournament {
     pub fn pairings_of(&self, division: usize) -> impl Iterator<Item = Pairing> + use<> {
         let seconds = self.divisions[division].entrants.get(1).map_or(1, Vec::len);
         let numbers = 0..self.divisions[division].pairing_count();
-        numbers.map(move |number| Pairing { division, places: [number / seconds, number % seconds] })
+        numbers
+            .map(move |number| Pairing { division, places: [number / seconds, number % seconds] })
     }
 
     /// The pairings of one entrant.
-    pub fn pairings_with(&self, division: usize, seat: usize, place: usize) -> impl Iterator<Item = Pairing> + use<> {
+    pub fn pairings_with(
+        &self,
+        division: usize,
+        seat: usize,
+        place: usize,
+    ) -> impl Iterator<Item = Pairing> + use<> {
         let opponents = self.divisions[division].entrants.get(1 - seat).map_or(1, Vec::len);
-        (0..opponents).map(move |other| Pairing { division, places: if seat == 0 { [place, other] } else { [other, place] } })
+        (0..opponents).map(move |other| Pairing {
+            division,
+            places: if seat == 0 { [place, other] } else { [other, place] },
+        })
     }
 
     pub fn pairings(&self) -> impl Iterator<Item = Pairing> {
@@ -137,7 +146,10 @@ impl Tournament {
 
     pub fn game_id(&self, pairing: Pairing, index: u32) -> GameId {
         let mut twins = [0; MOST_SEATS];
-        twins.iter_mut().zip(self.entrants(pairing)).for_each(|(twin, entrant)| *twin = entrant.twin);
+        twins
+            .iter_mut()
+            .zip(self.entrants(pairing))
+            .for_each(|(twin, entrant)| *twin = entrant.twin);
         GameId { pairing: u64::from_be_bytes(self.key(pairing).as_chunks().0[0]), index, twins }
     }
 
@@ -148,13 +160,21 @@ impl Tournament {
     /// The entrant or quarantined entry that `typed` names, in any letter case if that is clear.
     pub fn bot_named(&self, typed: &str) -> Result<&str> {
         let entrants = self.divisions.iter().flat_map(|division| &division.entrants).flatten();
-        let names = entrants.map(|bot| &bot.name).chain(self.quarantined.iter().map(|entry| &entry.bot));
+        let names =
+            entrants.map(|bot| &bot.name).chain(self.quarantined.iter().map(|entry| &entry.bot));
         let names: BTreeSet<&str> = names.map(String::as_str).collect();
         let loosely = typed.trim().trim_start_matches("builtin:").to_lowercase();
-        let alike: Vec<&str> = names.iter().copied().filter(|name| printable(name).to_lowercase() == loosely).collect();
+        let alike: Vec<&str> = names
+            .iter()
+            .copied()
+            .filter(|name| printable(name).to_lowercase() == loosely)
+            .collect();
         match (names.get(typed), &alike[..]) {
             (Some(name), _) | (None, [name]) => Ok(name),
-            _ => Err(Error::bad_input(format!("no bot here is called `{typed}`"), suggestion(typed, &Vec::from_iter(names)))),
+            _ => Err(Error::bad_input(
+                format!("no bot here is called `{typed}`"),
+                suggestion(typed, &Vec::from_iter(names)),
+            )),
         }
     }
 
@@ -210,7 +230,8 @@ impl FromStr for GameId {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parse = || {
-            let (pairing, numbers) = text.trim().split_once('-').filter(|(hex, _)| hex.len() == 16)?;
+            let (pairing, numbers) =
+                text.trim().split_once('-').filter(|(hex, _)| hex.len() == 16)?;
             let pairing = u64::from_str_radix(pairing, 16).ok()?;
             match numbers.split('-').map(|n| n.parse().ok()).collect::<Option<Vec<u32>>>()?[..] {
                 [index] => Some(Self { pairing, index, twins: [0, 0] }),
@@ -218,6 +239,7 @@ impl FromStr for GameId {
                 _ => None,
             }
         };
-        parse().ok_or("a game's ID looks like 9f3b2c81d07a6e45-12; `ratrace show --games` lists them")
+        parse()
+            .ok_or("a game's ID looks like 9f3b2c81d07a6e45-12; `ratrace show --games` lists them")
     }
 }

@@ -36,7 +36,9 @@ pub struct Source {
 
 impl Source {
     pub fn load(self) -> Result<(Config, PathBuf)> {
-        let file = self.file.or_else(|| Path::new(DEFAULT_FILE).symlink_metadata().is_ok().then(|| DEFAULT_FILE.into()));
+        let file = self.file.or_else(|| {
+            Path::new(DEFAULT_FILE).symlink_metadata().is_ok().then(|| DEFAULT_FILE.into())
+        });
         let mut config = file.as_deref().map_or_else(Config::demo, Config::load)?;
         config.seed = self.seed.unwrap_or(config.seed);
         let beside_file = || file.map_or(DEMO_RESULTS.into(), |file| file.with_extension(SUFFIX));
@@ -63,10 +65,13 @@ fn default_results() -> Result<PathBuf> {
     if Path::new(DEFAULT_FILE).exists() || of_default_file.exists() {
         return Ok(of_default_file);
     }
-    let names = std::fs::read_dir(".")?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-    let mut names: Vec<String> = names.filter(|name| name.ends_with(&format!(".{SUFFIX}"))).collect();
+    let names =
+        std::fs::read_dir(".")?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<String> =
+        names.filter(|name| name.ends_with(&format!(".{SUFFIX}"))).collect();
     names.sort();
-    let choices = listed(names.iter().take(5).map(|name| format!("--results {}", shell_word(name))), "or");
+    let choices =
+        listed(names.iter().take(5).map(|name| format!("--results {}", shell_word(name))), "or");
     match &names[..] {
         [only] => Ok(only.into()),
         [] => Ok(DEMO_RESULTS.into()),
@@ -74,7 +79,10 @@ fn default_results() -> Result<PathBuf> {
             crate::error::note!("reading {DEMO_RESULTS}; choose with {choices}");
             Ok(DEMO_RESULTS.into())
         }
-        _ => Err(Error::bad_input("this folder holds several results databases", format!("add {choices}"))),
+        _ => Err(Error::bad_input(
+            "this folder holds several results databases",
+            format!("add {choices}"),
+        )),
     }
 }
 
@@ -100,8 +108,11 @@ impl Jobs {
 
 /// Sets up the threads that compile and try bots. Zero is one for each core.
 pub fn start_threads(count: u32) -> Result<()> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(count as usize).stack_size(THREAD_STACK_BYTES);
-    threads.build_global().map_err(|error| Error::Fault(format!("cannot start threads (try fewer --jobs): {error}")))
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(count as usize).stack_size(THREAD_STACK_BYTES);
+    threads
+        .build_global()
+        .map_err(|error| Error::Fault(format!("cannot start threads (try fewer --jobs): {error}")))
 }
 
 pub fn role() -> impl TypedValueParser<Value = Part> {
@@ -110,7 +121,10 @@ pub fn role() -> impl TypedValueParser<Value = Part> {
 }
 
 pub fn start(text: &str) -> Result<Start, String> {
-    let numbers = text.trim_matches(['(', ')', '[', ']', ' ']).split(',').map(|number| number.trim().parse().ok());
+    let numbers = text
+        .trim_matches(['(', ')', '[', ']', ' '])
+        .split(',')
+        .map(|number| number.trim().parse().ok());
     match numbers.collect::<Option<Vec<i128>>>().as_deref() {
         Some(&[x, y]) => Starts::at(x, y).map_err(|why| why.to_string()),
         _ => Err("write X,Y, such as 3,-4".into()),

@@ -31,7 +31,9 @@ pub struct Judge {
 #[derive(clap::Subcommand)]
 enum Game {
     /// Read a seed and then guesses from standard input, and answer each at once
-    #[command(after_help = "Examples:\n  printf '132\\n57\\n84\\n13\\n44\\n' | ratrace judge wumpus")]
+    #[command(
+        after_help = "Examples:\n  printf '132\\n57\\n84\\n13\\n44\\n' | ratrace judge wumpus"
+    )]
     Wumpus,
     /// Run a native cat against mice. The command is not sandboxed: it runs with your rights
     #[command(after_help = "\
@@ -85,14 +87,20 @@ impl FluffyCat {
             self.start.extend(fluffy_cat::SUITE.into_iter().flat_map(|(x, y)| Start::new(x, y)));
         }
         let sandbox = roster::sandbox(Limits::default())?;
-        let load = |path: &Path| Ok((path.to_string_lossy().into(), Solo::load(&sandbox, path, Part::named("mouse"))?));
-        let mice: Vec<(String, Solo)> = self.mouse.iter().map(|path| load(path)).collect::<Result<_>>()?;
+        let load = |path: &Path| {
+            Ok((path.to_string_lossy().into(), Solo::load(&sandbox, path, Part::named("mouse"))?))
+        };
+        let mice: Vec<(String, Solo)> =
+            self.mouse.iter().map(|path| load(path)).collect::<Result<_>>()?;
         note!("note: the command is not sandboxed; it runs with your rights");
         let judge = fluffy_cat::Judge {
             command: &self.command,
             seed: self.seed.unwrap_or_default(),
             patience: self.timeout.unwrap_or(PATIENCE),
-            options: self.timeout.map(|time| format!(" --timeout {}", time.as_secs_f64())).unwrap_or_default(),
+            options: self
+                .timeout
+                .map(|time| format!(" --timeout {}", time.as_secs_f64()))
+                .unwrap_or_default(),
         };
         judge.run(&mice, &self.start, out)
     }

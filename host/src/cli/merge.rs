@@ -36,7 +36,10 @@ impl Merge {
             Some(missing) if self.partial => note!("still missing: {missing}"),
             Some(missing) => {
                 let problem = format!("the tournament is unfinished: it is missing {missing}");
-                return Err(Error::bad_input(problem, "what was given is kept; play the rest, and merge it in the same way"));
+                return Err(Error::bad_input(
+                    problem,
+                    "what was given is kept; play the rest, and merge it in the same way",
+                ));
             }
             None if self.partial => {}
             None => Report::new(&store, &tournament)?.write(self.output.format, false, out)?,

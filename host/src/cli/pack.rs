@@ -33,6 +33,9 @@ impl Pack {
         start_threads(0)?;
         let (config, results) = self.source.load()?;
         let roster = Roster::of(config)?;
-        write_json(&pack::write(&Store::open_or_create(&results)?, &roster, self.shards, &self.output)?, out)
+        write_json(
+            &pack::write(&Store::open_or_create(&results)?, &roster, self.shards, &self.output)?,
+            out,
+        )
     }
 }

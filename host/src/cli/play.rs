@@ -33,7 +33,9 @@ enum Game {
     #[command(after_help = "Examples:\n  ratrace play wumpus --seed 132")]
     Wumpus,
     /// Be the cat
-    #[command(after_help = "Examples:\n  ratrace play fluffy-cat --mouse builtin:ghost --start 3,-4")]
+    #[command(
+        after_help = "Examples:\n  ratrace play fluffy-cat --mouse builtin:ghost --start 3,-4"
+    )]
     FluffyCat {
         /// Your opponent
         #[arg(long, value_name = "BOT", default_value = "builtin:dodger")]
@@ -47,13 +49,17 @@ enum Game {
 impl Play {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         start_threads(0)?;
-        let (sandbox, seed) = (roster::sandbox(Limits::default())?, self.seed.unwrap_or_else(Seed::fresh));
+        let (sandbox, seed) =
+            (roster::sandbox(Limits::default())?, self.seed.unwrap_or_else(Seed::fresh));
         let mut person = Person { lines: Lines::new(stdin().lock()), out };
         match self.game {
             Game::Wumpus => person.hunt(&sandbox, &seed),
-            Game::FluffyCat { mouse, start } => {
-                person.chase(&sandbox, &seed, &Solo::load(&sandbox, &mouse, Part::named("mouse"))?, start)
-            }
+            Game::FluffyCat { mouse, start } => person.chase(
+                &sandbox,
+                &seed,
+                &Solo::load(&sandbox, &mouse, Part::named("mouse"))?,
+                start,
+            ),
         }
     }
 }

@@ -40,7 +40,8 @@ impl Replay {
         let store = self.results.open()?;
         let stored = replay::find(&store, self.id)?;
         let game = stored.replay(&store)?;
-        let can_animate = std::io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let can_animate = std::io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         match self.format {
             None if can_animate => {
                 view::animate(&game)?;

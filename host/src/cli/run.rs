@@ -40,25 +40,29 @@ impl Run {
         interrupt::advise(": finished games are saved. Run the same command again to resume.");
         self.jobs.start()?;
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        let (store, (tournament, Counts { played, reused })) = match (&self.pack, &self.source.results) {
-            (Some(pack), Some(results)) => {
-                let (pack, store) = (Store::open(pack)?, Store::open_or_create(results)?);
-                let played = pack::play(&pack, &store, shard)?;
-                (store, played)
-            }
-            _ => {
-                let (config, results) = self.source.load()?;
-                let (roster, store) = (Roster::of(config)?, Store::open_or_create(&results)?);
-                let played = run::run(&store, roster, shard)?;
-                (store, played)
-            }
-        };
+        let (store, (tournament, Counts { played, reused })) =
+            match (&self.pack, &self.source.results) {
+                (Some(pack), Some(results)) => {
+                    let (pack, store) = (Store::open(pack)?, Store::open_or_create(results)?);
+                    let played = pack::play(&pack, &store, shard)?;
+                    (store, played)
+                }
+                _ => {
+                    let (config, results) = self.source.load()?;
+                    let (roster, store) = (Roster::of(config)?, Store::open_or_create(&results)?);
+                    let played = run::run(&store, roster, shard)?;
+                    (store, played)
+                }
+            };
         Report::new(&store, &tournament)?.write(self.output.format, false, out)?;
         out.flush()?;
         if shard != Shard::WHOLE {
             note!("shard {shard} is complete; `ratrace merge` joins it to the others");
         }
-        note!("results are in {}: played {played} games, reused {reused}", shell_path(store.path()));
+        note!(
+            "results are in {}: played {played} games, reused {reused}",
+            shell_path(store.path())
+        );
         Ok(())
     }
 }

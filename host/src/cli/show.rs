@@ -32,8 +32,16 @@ impl Show {
         let tournament = store.last_tournament()?;
         let name = self.bot.map(|typed| tournament.bot_named(&typed)).transpose()?;
         if self.games {
-            let plays = |pairing: &_| name.is_none_or(|name| tournament.entrants(*pairing).any(|bot| bot.name == name));
-            return write_games(&store, &tournament, tournament.pairings().filter(plays), format, out);
+            let plays = |pairing: &_| {
+                name.is_none_or(|name| tournament.entrants(*pairing).any(|bot| bot.name == name))
+            };
+            return write_games(
+                &store,
+                &tournament,
+                tournament.pairings().filter(plays),
+                format,
+                out,
+            );
         }
         let report = Report::new(&store, &tournament)?;
         match name {

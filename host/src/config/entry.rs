@@ -42,7 +42,8 @@ impl Source {
 
 impl Entry {
     pub(super) fn read(value: &Value) -> Result<Self> {
-        let fix = "write \"bot.wasm\", { name = \"tom\", path = \"bot.wasm\" } or { build = \"tom\" }";
+        let fix =
+            "write \"bot.wasm\", { name = \"tom\", path = \"bot.wasm\" } or { build = \"tom\" }";
         let located = |value: &Value| Ok(Source::builtin_or_path(&value.path()?));
         if value.as_text().is_some() {
             return Ok(Self { name: None, source: located(value)?, place: value.place() });

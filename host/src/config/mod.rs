@@ -55,10 +55,15 @@ impl Config {
         };
         let mut bytes = Vec::new();
         File::open(path)
-            .and_then(|file| file.take(limits::TOURNAMENT_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .and_then(|file| {
+                file.take(limits::TOURNAMENT_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)
+            })
             .map_err(|error| refuse(&error.to_string(), "name a tournament's .toml file"))?;
         if bytes.len() > limits::TOURNAMENT_FILE_BYTES {
-            return Err(refuse("it is over the limit of 1 MiB", "list bots by a glob, as \"entries/*.wasm\""));
+            return Err(refuse(
+                "it is over the limit of 1 MiB",
+                "list bots by a glob, as \"entries/*.wasm\"",
+            ));
         }
         let text = String::from_utf8(bytes)
             .map_err(|_| refuse("it is not UTF-8 text", "save the tournament file as UTF-8"))?;
@@ -73,7 +78,9 @@ impl Config {
             let mut config = Self {
                 name: file.read("name", Value::name)?.unwrap_or_else(stem),
                 seed: file.read("seed", read_seed)?.unwrap_or_default(),
-                limits: file.read("limits", |limits| read_limits(&limits.table()?))?.unwrap_or_default(),
+                limits: file
+                    .read("limits", |limits| read_limits(&limits.table()?))?
+                    .unwrap_or_default(),
                 sections: Vec::new(),
                 folder: path.parent().unwrap_or(Path::new("")).into(),
             };
@@ -116,7 +123,9 @@ fn read_seed(value: &Value) -> Result<Seed> {
     let fix = "write a whole number, or a passphrase in quotes";
     match value.as_text() {
         Some(text) => text.parse().map_err(|problem: &str| value.error(problem, fix)),
-        None => value.as_integer().map(Seed::from).ok_or_else(|| value.error("this is no seed", fix)),
+        None => {
+            value.as_integer().map(Seed::from).ok_or_else(|| value.error("this is no seed", fix))
+        }
     }
 }
 
@@ -137,9 +146,8 @@ fn read_section(game: &'static Game, value: &Value) -> Result<Section> {
     let settings = Settings::read(game, &table)?;
     let lists = game.roles.iter().map(|role| {
         let example = format!("[\"builtin:{}\"]", role.starter);
-        let list = table.read(role.plural, |list| {
-            Ok((list.place(), list.items(&example, Entry::read)?))
-        })?;
+        let list = table
+            .read(role.plural, |list| Ok((list.place(), list.items(&example, Entry::read)?)))?;
         list.ok_or_else(|| {
             let problem = format!("[{}] lists no {}", game.name, role.plural);
             value.error(problem, format!("add a line such as `{} = {example}`", role.plural))

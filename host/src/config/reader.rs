@@ -30,7 +30,9 @@ fn syntax_fix(text: &str, position: usize, message: &str) -> &'static str {
     match line.unwrap_or_default() {
         line if line.contains('\\') => BACKSLASH_FIX,
         line if line.contains(['“', '”', '‘', '’']) => "use straight quotes: \"…\"",
-        line if line.contains('\u{a0}') => "replace the non-breaking space on this line by a plain one",
+        line if line.contains('\u{a0}') => {
+            "replace the non-breaking space on this line by a plain one"
+        }
         line if line.contains('\0') => "save the tournament file as UTF-8",
         _ if message.contains("duplicate") => "keep only one",
         _ => "a line holds `key = value` or `[section]`, with text in quotes",
@@ -74,9 +76,15 @@ impl<'a> Table<'a> {
     }
 
     /// What `take` makes of the value of `key`, if there is one.
-    pub fn read<T>(&self, key: &str, take: impl FnOnce(&Value<'a>) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(
+        &self,
+        key: &str,
+        take: impl FnOnce(&Value<'a>) -> Result<T>,
+    ) -> Result<Option<T>> {
         let found = self.table.iter().find(|(name, _)| name.get_ref().eq_ignore_ascii_case(key));
-        found.map(|(key, value)| take(&Value { file: self.file, key: key.get_ref(), value })).transpose()
+        found
+            .map(|(key, value)| take(&Value { file: self.file, key: key.get_ref(), value }))
+            .transpose()
     }
 }
 
@@ -126,7 +134,8 @@ impl<'a> Value<'a> {
 
     pub fn text(&self) -> Result<&'a str> {
         match self.as_text() {
-            Some("") => Err(self.error(format!("`{}` is empty", self.key), "write something between the quotes")),
+            Some("") => Err(self
+                .error(format!("`{}` is empty", self.key), "write something between the quotes")),
             Some(text) => Ok(text),
             None => Err(self.mismatch("write text in quotes")),
         }
@@ -174,7 +183,8 @@ impl<'a> Value<'a> {
 
     pub fn table(&self) -> Result<Table<'a>> {
         let table = self.value.get_ref().as_table();
-        let table = table.ok_or_else(|| self.mismatch(format!("write a section: [{}]", self.key)))?;
+        let table =
+            table.ok_or_else(|| self.mismatch(format!("write a section: [{}]", self.key)))?;
         Ok(Table { file: self.file, table })
     }
 
@@ -182,7 +192,9 @@ impl<'a> Value<'a> {
     pub fn items<T>(&self, example: &str, take: impl Fn(&Value) -> Result<T>) -> Result<Vec<T>> {
         let fix = format!("write a list such as {example}");
         match self.value.get_ref().as_array() {
-            Some(items) if items.is_empty() => Err(self.error(format!("`{}` is empty", self.key), fix)),
+            Some(items) if items.is_empty() => {
+                Err(self.error(format!("`{}` is empty", self.key), fix))
+            }
             Some(items) => items.iter().map(|value| take(&Value { value, ..*self })).collect(),
             None => Err(self.mismatch(fix)),
         }

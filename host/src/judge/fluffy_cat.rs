@@ -17,7 +17,8 @@ use crate::seed::Seed;
 use crate::tasks::solo::Solo;
 use crate::text::{counted, printable, shell_word, shortened};
 
-pub const SUITE: [(i32, i32); 8] = [(1, 0), (0, -1), (1, 1), (-2, 0), (3, -4), (-17, 29), (600, 800), (-1_000, 0)];
+pub const SUITE: [(i32, i32); 8] =
+    [(1, 0), (0, -1), (1, 1), (-2, 0), (3, -4), (-17, 29), (600, 800), (-1_000, 0)];
 
 const EXCHANGES_SHOWN: usize = 8;
 /// After this many cases that wait out the clock, the rest are not worth the wait.
@@ -39,21 +40,39 @@ const NO_EXIT: &str = "no exit";
 
 impl Judge<'_> {
     /// Plays each start against each mouse, given with its argument, and says whether all passed.
-    pub fn run(&self, mice: &[(String, Solo)], starts: &[Start], out: &mut dyn Write) -> Result<bool> {
+    pub fn run(
+        &self,
+        mice: &[(String, Solo)],
+        starts: &[Start],
+        out: &mut dyn Write,
+    ) -> Result<bool> {
         let cases = mice.iter().flat_map(|mouse| starts.iter().map(move |&start| (mouse, start)));
-        let (all, mut passed, mut waits, mut explained) = (mice.len() * starts.len(), 0, 0, Vec::new());
+        let (all, mut passed, mut waits, mut explained) =
+            (mice.len() * starts.len(), 0, 0, Vec::new());
         for ((argument, mouse), start) in cases {
             if waits == MOST_WAITS {
-                writeln!(out, "the remaining cases are skipped, after {MOST_WAITS} that ran out of time")?;
+                writeln!(
+                    out,
+                    "the remaining cases are skipped, after {MOST_WAITS} that ran out of time"
+                )?;
                 break;
             }
-            let mut case = Case { process: Process::spawn(self.command)?, exchanges: VecDeque::new(), patience: self.patience };
+            let mut case = Case {
+                process: Process::spawn(self.command)?,
+                exchanges: VecDeque::new(),
+                patience: self.patience,
+            };
             let Point { x, y } = start.point();
             let title = format!("{:<10} {:<11}", printable(&mouse.name), format!("{x},{y}"));
             match case.play(mouse, start, &self.seed)? {
                 Ok(rounds) => {
                     passed += 1;
-                    writeln!(out, "ok    {title} caught in {} (par {})", counted(rounds, "round"), start.par())?;
+                    writeln!(
+                        out,
+                        "ok    {title} caught in {} (par {})",
+                        counted(rounds, "round"),
+                        start.par()
+                    )?;
                 }
                 Err(Failure(verdict, detail)) => {
                     waits += usize::from([TIME_OUT, NO_EXIT].contains(&verdict));
@@ -62,9 +81,13 @@ impl Judge<'_> {
                         explained.push(verdict);
                         case.write_evidence(out)?;
                     }
-                    let command = Vec::from_iter(self.command.iter().map(|word| shell_word(&word.to_string_lossy()))).join(" ");
+                    let command = Vec::from_iter(
+                        self.command.iter().map(|word| shell_word(&word.to_string_lossy())),
+                    )
+                    .join(" ");
                     let (mouse, seed) = (shell_word(argument), shell_word(&self.seed.to_string()));
-                    let options = format!("--mouse {mouse} --start={x},{y} --seed={seed}{}", self.options);
+                    let options =
+                        format!("--mouse {mouse} --start={x},{y} --seed={seed}{}", self.options);
                     writeln!(out, "      repeat: ratrace judge fluffy-cat {options} -- {command}")?;
                 }
             }
@@ -86,7 +109,8 @@ impl Case {
     fn play(&mut self, mouse: &Solo, start: Start, seed: &Seed) -> Result<Result<u32, Failure>> {
         // The mouse's seed follows the start, so that a case plays the same alone as in the suite.
         let dealer = seed.dealer(&format!("{} {}", GAME.name, start.point()));
-        let (mut chase, mut chair) = (Chase::new(start, MAX_ROUNDS), mouse.chair(dealer.deal(0).bot_seed(MOUSE), false)?);
+        let (mut chase, mut chair) =
+            (Chase::new(start, MAX_ROUNDS), mouse.chair(dealer.deal(0).bot_seed(MOUSE), false)?);
         while chase.outcome().is_none() {
             let cat_move = match self.hear_move(chase.rounds() + 1)? {
                 Ok(cat_move) => cat_move,
@@ -95,7 +119,8 @@ impl Case {
             let round = match chase.try_play_round(cat_move, |view| ask_mouse(&mut chair, view)) {
                 Ok(round) => round,
                 Err(stop) => {
-                    let problem = format!("the mouse `{}` forfeits: {}", mouse.name, stop.into_words()?);
+                    let problem =
+                        format!("the mouse `{}` forfeits: {}", mouse.name, stop.into_words()?);
                     return Err(Error::bad_input(problem, "judge against another mouse"));
                 }
             };
@@ -103,13 +128,21 @@ impl Case {
             self.remember(format!("judge: {}", round.distance2));
         }
         if chase.outcome() == Some(Outcome::Escaped) {
-            return Ok(Err(Failure("escape", format!("the mouse is still free after {}", counted(MAX_ROUNDS, "round")))));
+            return Ok(Err(Failure(
+                "escape",
+                format!("the mouse is still free after {}", counted(MAX_ROUNDS, "round")),
+            )));
         }
         Ok(match self.process.listen(Instant::now() + self.patience)? {
             Heard::Exit(status) if status.success() => Ok(chase.rounds()),
             Heard::Exit(status) => Err(crash(status, "after the catch")),
-            Heard::Silence => Err(Failure(NO_EXIT, "it caught the mouse, but did not exit after reading 0".into())),
-            Heard::Line(_) | Heard::LongLine => Err(Failure(NO_EXIT, "it did not exit after reading 0, but wrote more".into())),
+            Heard::Silence => Err(Failure(
+                NO_EXIT,
+                "it caught the mouse, but did not exit after reading 0".into(),
+            )),
+            Heard::Line(_) | Heard::LongLine => {
+                Err(Failure(NO_EXIT, "it did not exit after reading 0, but wrote more".into()))
+            }
         })
     }
 
@@ -121,14 +154,25 @@ impl Case {
                 self.remember(format!("cat:   {shown}"));
                 match (GAME.roles[CAT].protocol.read_move)(&line).map(decode_cat_move) {
                     Ok(Some(cat_move)) => return Ok(Ok(cat_move)),
-                    refused => Failure("malformed or illegal move", format!("`{shown}` {when}: {}", refused.err().unwrap_or_default())),
+                    refused => Failure(
+                        "malformed or illegal move",
+                        format!("`{shown}` {when}: {}", refused.err().unwrap_or_default()),
+                    ),
                 }
             }
-            Heard::LongLine => Failure("malformed or illegal move", format!("a line of over 1 KiB {when}")),
-            Heard::Exit(status) if status.success() => Failure("early exit", format!("it exited {when}, before reading 0")),
+            Heard::LongLine => {
+                Failure("malformed or illegal move", format!("a line of over 1 KiB {when}"))
+            }
+            Heard::Exit(status) if status.success() => {
+                Failure("early exit", format!("it exited {when}, before reading 0"))
+            }
             Heard::Exit(status) => crash(status, &when),
             Heard::Silence => {
-                let hint = if self.process.has_unended_line() { "end each move with a newline, and flush" } else { "flush the output after each move" };
+                let hint = if self.process.has_unended_line() {
+                    "end each move with a newline, and flush"
+                } else {
+                    "flush the output after each move"
+                };
                 Failure(TIME_OUT, format!("no move within {:?} {when}; {hint}", self.patience))
             }
         }))
@@ -143,8 +187,11 @@ impl Case {
 
     fn write_evidence(&self, out: &mut dyn Write) -> Result<()> {
         let errors = self.process.error_tail();
-        let errors = Vec::from_iter(errors.lines().map(|line| format!("stderr: {}", shortened(line, 200))));
-        for line in self.exchanges.iter().chain(&errors[errors.len().saturating_sub(EXCHANGES_SHOWN)..]) {
+        let errors =
+            Vec::from_iter(errors.lines().map(|line| format!("stderr: {}", shortened(line, 200))));
+        for line in
+            self.exchanges.iter().chain(&errors[errors.len().saturating_sub(EXCHANGES_SHOWN)..])
+        {
             writeln!(out, "        {line}")?;
         }
         Ok(())
@@ -152,9 +199,14 @@ impl Case {
 }
 
 fn crash(status: ExitStatus, when: &str) -> Failure {
-    let signal = status.signal().map(|number| signal_hook::low_level::signal_name(number).unwrap_or("a signal"));
-    Failure("crash", match signal {
-        Some(name) => format!("killed by {name} {when}"),
-        None => format!("exit status {} {when}", status.code().unwrap_or(-1)),
-    })
+    let signal = status
+        .signal()
+        .map(|number| signal_hook::low_level::signal_name(number).unwrap_or("a signal"));
+    Failure(
+        "crash",
+        match signal {
+            Some(name) => format!("killed by {name} {when}"),
+            None => format!("exit status {} {when}", status.code().unwrap_or(-1)),
+        },
+    )
 }

@@ -50,16 +50,30 @@ impl Process {
             .spawn()
             .map_err(|error| {
                 let problem = format!("cannot start `{}`: {error}", command[0].to_string_lossy());
-                Error::bad_input(problem, "give a command that runs in your shell, such as `./cat` or `python3 cat.py`")
+                Error::bad_input(
+                    problem,
+                    "give a command that runs in your shell, such as `./cat` or `python3 cat.py`",
+                )
             })?;
-        let (Some(input), Some(output), Some(errors)) = (child.stdin.take(), child.stdout.take(), child.stderr.take()) else {
+        let (Some(input), Some(output), Some(errors)) =
+            (child.stdin.take(), child.stdout.take(), child.stderr.take())
+        else {
             unreachable!("all three are piped")
         };
         for pipe in [input.as_fd(), output.as_fd(), errors.as_fd()] {
             rustix::io::ioctl_fionbio(pipe, true).map_err(io::Error::from)?;
         }
         let (unsent, unread, error_tail) = Default::default();
-        Ok(Self { child, input, output: Some(output), errors: Some(errors), unsent, unread, error_tail, deferral })
+        Ok(Self {
+            child,
+            input,
+            output: Some(output),
+            errors: Some(errors),
+            unsent,
+            unread,
+            error_tail,
+            deferral,
+        })
     }
 
     /// Queues a line, which goes out while we listen.
@@ -108,8 +122,10 @@ impl Process {
             interrupt::exit();
         }
         if may_wait {
-            let pipes = self.output.iter().map(AsFd::as_fd).chain(self.errors.iter().map(AsFd::as_fd));
-            let mut pipes: Vec<PollFd> = pipes.map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN)).collect();
+            let pipes =
+                self.output.iter().map(AsFd::as_fd).chain(self.errors.iter().map(AsFd::as_fd));
+            let mut pipes: Vec<PollFd> =
+                pipes.map(|pipe| PollFd::from_borrowed_fd(pipe, PollFlags::IN)).collect();
             let _ = poll(&mut pipes, Some(&TICK));
         }
         read_some(&mut self.errors, &mut self.error_tail)?;
@@ -145,7 +161,8 @@ fn read_some(pipe: &mut Option<impl Read>, bytes: &mut Vec<u8>) -> Result<bool> 
     match pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
         Some(Ok(0)) | None => *pipe = None,
         Some(Ok(count)) => return Ok(bytes.write_all(&buffer[..count]).is_ok()),
-        Some(Err(error)) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+        Some(Err(error))
+            if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
         Some(Err(error)) => return Err(error.into()),
     }
     Ok(false)
@@ -163,7 +180,8 @@ mod orphans {
     }
 
     pub fn kill_all() {
-        while let Some(child) = children().find(|&child| kill_process(child, Signal::KILL).is_ok()) {
+        while let Some(child) = children().find(|&child| kill_process(child, Signal::KILL).is_ok())
+        {
             if waitpid(Some(child), WaitOptions::empty()).is_err() {
                 break;
             }
@@ -175,7 +193,12 @@ mod orphans {
         processes.filter_map(|process| {
             let pid = Pid::from_raw(process.file_name().to_str()?.parse().ok()?)?;
             let status = fs::read(process.path().join("stat")).ok()?;
-            let parent = String::from_utf8_lossy(&status).rsplit_once(')')?.1.split_whitespace().nth(1)?.parse();
+            let parent = String::from_utf8_lossy(&status)
+                .rsplit_once(')')?
+                .1
+                .split_whitespace()
+                .nth(1)?
+                .parse();
             (parent == Ok(std::process::id())).then_some(pid)
         })
     }

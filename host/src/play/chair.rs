@@ -45,7 +45,11 @@ impl<'a> Chair<'a> {
 
     /// Gives the bot a turn. An answer that `decode` refuses is an illegal move.
     #[inline]
-    pub fn ask<T>(&mut self, prompt: &Prompt, decode: impl FnOnce(i32) -> Option<T>) -> Result<T, Stop> {
+    pub fn ask<T>(
+        &mut self,
+        prompt: &Prompt,
+        decode: impl FnOnce(i32) -> Option<T>,
+    ) -> Result<T, Stop> {
         self.turns += 1;
         let answer = self.instance.turn(prompt).map_err(|failure| self.stop(failure))?;
         let mixed = (self.digest ^ u64::from(answer.cast_unsigned())).wrapping_add(1);
@@ -65,7 +69,8 @@ impl<'a> Chair<'a> {
 
     #[cold]
     fn refuse(&mut self, answer: i32) -> Stop {
-        let detail = format!("it returned {answer}, but a turn must return {}", self.role.legal_answers);
+        let detail =
+            format!("it returned {answer}, but a turn must return {}", self.role.legal_answers);
         self.stop(Reason::IllegalMove.because(detail).into())
     }
 

@@ -73,7 +73,15 @@ fn referee(rules: &dyn Rules, deal: &Deal, chairs: &mut [Chair]) -> Result<Recor
         *usage = chair.usage();
         digest = digest.rotate_left(32) ^ chair.digest();
     }
-    Ok(Record { outcome: outcome.into(), turns, score, winner, forfeit, usage, digest: digest.cast_signed() })
+    Ok(Record {
+        outcome: outcome.into(),
+        turns,
+        score,
+        winner,
+        forfeit,
+        usage,
+        digest: digest.cast_signed(),
+    })
 }
 
 pub fn host_fault(problem: &str) -> Error {

@@ -35,14 +35,22 @@ pub fn play_all(
     jobs: usize,
     mut consume: impl FnMut(Vec<Played>) -> Result<()>,
 ) -> Result<()> {
-    let workers = Workers { tournament, cast, schedule: Mutex::new(schedule), stopping: AtomicBool::new(false) };
+    let workers = Workers {
+        tournament,
+        cast,
+        schedule: Mutex::new(schedule),
+        stopping: AtomicBool::new(false),
+    };
     thread::scope(|scope| {
         let (sender, receiver) = mpsc::sync_channel(BATCHES_IN_FLIGHT);
         let spawn = |sender: SyncSender<Vec<Played>>| {
             let workers = &workers;
-            thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, move || workers.work(&sender))
+            thread::Builder::new()
+                .stack_size(THREAD_STACK_BYTES)
+                .spawn_scoped(scope, move || workers.work(&sender))
         };
-        let threads: Vec<_> = std::iter::repeat_n(sender, jobs).map(spawn).collect::<Result<_, _>>()?;
+        let threads: Vec<_> =
+            std::iter::repeat_n(sender, jobs).map(spawn).collect::<Result<_, _>>()?;
         let consumed = loop {
             match receiver.recv_timeout(BATCH_TIME) {
                 Err(RecvTimeoutError::Disconnected) => break Ok(()),
@@ -54,7 +62,8 @@ pub fn play_all(
         };
         workers.stopping.store(true, Relaxed);
         drop(receiver);
-        let worked = threads.into_iter().try_for_each(|thread| thread.join().expect("a worker panicked"));
+        let worked =
+            threads.into_iter().try_for_each(|thread| thread.join().expect("a worker panicked"));
         consumed.and(worked)
     })
 }

@@ -45,21 +45,48 @@ struct Opponent<'a> {
 
 impl Report<'_> {
     pub fn write_bot(&self, name: &str, format: Format, out: &mut dyn Write) -> Result<()> {
-        let rows = self.boards().filter_map(|board| Some((board, board.rows().iter().find(|row| board.name(row) == name)?)));
+        let rows = self.boards().filter_map(|board| {
+            Some((board, board.rows().iter().find(|row| board.name(row) == name)?))
+        });
         let profiles = rows.map(|(board, row)| Ok((board, row, self.profile(board, row)?)));
         let profiles: Vec<(Board, &Row, Profile)> = profiles.collect::<Result<_>>()?;
-        let quarantined: Vec<_> = self.tournament.quarantined.iter().filter(|entry| entry.bot == name).collect();
+        let quarantined: Vec<_> =
+            self.tournament.quarantined.iter().filter(|entry| entry.bot == name).collect();
         match format {
             Format::Json => {
-                let roles = profiles.iter().map(|(board, row, profile)| self.in_role(*board, row, profile)).collect();
-                write_json(&Detail { format: 1, bot: name, finished: self.is_finished(), quarantined, roles }, out)
+                let roles = profiles
+                    .iter()
+                    .map(|(board, row, profile)| self.in_role(*board, row, profile))
+                    .collect();
+                write_json(
+                    &Detail {
+                        format: 1,
+                        bot: name,
+                        finished: self.is_finished(),
+                        quarantined,
+                        roles,
+                    },
+                    out,
+                )
             }
             Format::Csv => {
                 let mut sheet = csv::Writer::from_writer(out);
-                sheet.write_record(["role", "bot", "opponent", "games", "score", "wins", "forfeits"])?;
+                sheet.write_record([
+                    "role", "bot", "opponent", "games", "score", "wins", "forfeits",
+                ])?;
                 for (board, _, profile) in &profiles {
-                    for Opponent { bot, games, score, wins, forfeits } in self.opponents(*board, profile) {
-                        sheet.serialize((board.role().name, cell(name), bot.map(cell), games, score, wins, forfeits))?;
+                    for Opponent { bot, games, score, wins, forfeits } in
+                        self.opponents(*board, profile)
+                    {
+                        sheet.serialize((
+                            board.role().name,
+                            cell(name),
+                            bot.map(cell),
+                            games,
+                            score,
+                            wins,
+                            forfeits,
+                        ))?;
                     }
                 }
                 Ok(sheet.flush()?)
@@ -67,11 +94,15 @@ impl Report<'_> {
             _ => {
                 let mut document = Document::default();
                 document.title(&format!("{name} in {}", self.tournament.name));
-                (0..self.standings.len()).filter_map(|number| self.unfinished_text(number)).for_each(|text| document.text(&text));
+                (0..self.standings.len())
+                    .filter_map(|number| self.unfinished_text(number))
+                    .for_each(|text| document.text(&text));
                 for Quarantined { role, reason, .. } in quarantined {
                     document.text(&format!("Quarantined as a {role}: {reason}."));
                 }
-                profiles.iter().for_each(|(board, row, profile)| self.add_role(&mut document, *board, row, profile));
+                profiles.iter().for_each(|(board, row, profile)| {
+                    self.add_role(&mut document, *board, row, profile)
+                });
                 document.write(format, out)
             }
         }
@@ -106,24 +137,51 @@ impl Report<'_> {
             role: board.role().name,
             line: Line::of(board, row),
             opponents: self.opponents(board, profile),
-            forfeits_by_reason: profile.forfeits.iter().map(|(reason, &(count, _))| (reason.name(), count)).collect(),
+            forfeits_by_reason: profile
+                .forfeits
+                .iter()
+                .map(|(reason, &(count, _))| (reason.name(), count))
+                .collect(),
             worst: profile.worst.iter().map(|sample| self.summary(sample)).collect(),
         }
     }
 
     fn add_role(&self, document: &mut Document, board: Board, row: &Row, profile: &Profile) {
-        let replay = |sample: &Sample| format!("ratrace replay {} --results {}", self.summary(sample).id, shell_path(self.store.path()));
+        let replay = |sample: &Sample| {
+            format!(
+                "ratrace replay {} --results {}",
+                self.summary(sample).id,
+                shell_path(self.store.path())
+            )
+        };
         document.heading(&board.title());
         let (rank, field, score) = (row.rank, board.rows().len(), decimal(row.score));
-        let behind = if rank > 1 { format!(", {} behind the leader", decimal(row.gap)) } else { String::new() };
-        let record = format!("{} and {} in {}", counted(row.wins, "win"), counted(row.forfeits, "forfeit"), counted(row.games, "game"));
-        document.text(&format!("Rank {rank} of {field}, with a score of {score}{behind}. {record}."));
+        let behind = if rank > 1 {
+            format!(", {} behind the leader", decimal(row.gap))
+        } else {
+            String::new()
+        };
+        let record = format!(
+            "{} and {} in {}",
+            counted(row.wins, "win"),
+            counted(row.forfeits, "forfeit"),
+            counted(row.games, "game")
+        );
+        document
+            .text(&format!("Rank {rank} of {field}, with a score of {score}{behind}. {record}."));
 
         if board.division.game.roles.len() > 1 {
             document.heading("Against each opponent, the hardest first");
-            let rows = self.opponents(board, profile).into_iter().map(|Opponent { bot, score, wins, forfeits, .. }| {
-                [bot.unwrap_or_default().into(), decimal(score), grouped(wins), grouped(forfeits)]
-            });
+            let rows = self.opponents(board, profile).into_iter().map(
+                |Opponent { bot, score, wins, forfeits, .. }| {
+                    [
+                        bot.unwrap_or_default().into(),
+                        decimal(score),
+                        grouped(wins),
+                        grouped(forfeits),
+                    ]
+                },
+            );
             document.table(&["Opponent", "Score", "Wins", "Forfeits"], &[0], rows);
         }
         if !profile.forfeits.is_empty() {
@@ -131,14 +189,26 @@ impl Report<'_> {
         }
         for (reason, (count, sample)) in &profile.forfeits {
             let detail = sample.record.forfeit.as_ref().map_or("", |forfeit| &forfeit.detail);
-            document.text(&format!("{}: {}. In the first, {detail}", reason.name(), counted(*count, "game")));
+            document.text(&format!(
+                "{}: {}. In the first, {detail}",
+                reason.name(),
+                counted(*count, "game")
+            ));
             document.command(&replay(sample));
         }
         document.heading("Worst games");
         for sample in &profile.worst {
             let game = self.summary(sample);
-            let opponent = self.opponent(board, sample.pairing).map(|name| format!(" against {name}")).unwrap_or_default();
-            document.text(&format!("Score {}{opponent}, {}: {}", sample.record.score, game.scenario_text(), game.outcome_text()));
+            let opponent = self
+                .opponent(board, sample.pairing)
+                .map(|name| format!(" against {name}"))
+                .unwrap_or_default();
+            document.text(&format!(
+                "Score {}{opponent}, {}: {}",
+                sample.record.score,
+                game.scenario_text(),
+                game.outcome_text()
+            ));
             document.command(&replay(sample));
         }
     }

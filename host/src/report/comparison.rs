@@ -8,13 +8,26 @@ use crate::error::Result;
 use crate::tasks::compare::{Comparison, Verdict};
 use crate::text::counted;
 
-pub fn write_comparison(comparison: &Comparison, format: Format, out: &mut dyn Write) -> Result<()> {
+pub fn write_comparison(
+    comparison: &Comparison,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result<()> {
     let Comparison { a, b, verdict, difference, ci95, games, identical, part, .. } = comparison;
     match format {
         Format::Json => return write_json(comparison, out),
         Format::Csv => {
             let mut sheet = csv::Writer::from_writer(out);
-            sheet.write_record(["a", "b", "verdict", "difference", "ci95_low", "ci95_high", "games", "identical"])?;
+            sheet.write_record([
+                "a",
+                "b",
+                "verdict",
+                "difference",
+                "ci95_low",
+                "ci95_high",
+                "games",
+                "identical",
+            ])?;
             let ends = [0, 1].map(|end| ci95.map(|interval| interval[end]));
             sheet.serialize((cell(a), cell(b), verdict, difference, ends, games, identical))?;
             return Ok(sheet.flush()?);
@@ -38,16 +51,27 @@ pub fn write_comparison(comparison: &Comparison, format: Format, out: &mut dyn W
     } else {
         let direction = if *difference < 0.0 { "fewer" } else { "more" };
         let better = role.better.word();
-        document.text(&format!("On average {a} scores {:.3} {direction} {unit}, and for a {} {better} is better.", difference.abs(), role.name));
+        document.text(&format!(
+            "On average {a} scores {:.3} {direction} {unit}, and for a {} {better} is better.",
+            difference.abs(),
+            role.name
+        ));
         if let Some([low, high]) = ci95 {
-            document.text(&format!("With 95% confidence, the true difference is between {low:+.3} and {high:+.3}."));
+            document.text(&format!(
+                "With 95% confidence, the true difference is between {low:+.3} and {high:+.3}."
+            ));
         }
-        let ending = if *verdict == Verdict::Undecided { "which is the cap" } else { "which was enough to know" };
+        let ending = if *verdict == Verdict::Undecided {
+            "which is the cap"
+        } else {
+            "which was enough to know"
+        };
         document.text(&format!("Each played {each} on the same scenarios and seeds, {ending}."));
     }
     if comparison.forfeits != [0, 0] {
         let [of_a, of_b] = comparison.forfeits;
-        document.text(&format!("Forfeits: {of_a} by {a}, {of_b} by {b}. `ratrace check` shows why."));
+        document
+            .text(&format!("Forfeits: {of_a} by {a}, {of_b} by {b}. `ratrace check` shows why."));
     }
     document.write(format, out)
 }

@@ -57,7 +57,19 @@ impl<'a> Line<'a> {
     pub(super) fn of(board: Board<'a>, row: &Row) -> Self {
         let &Row { rank, games, wins, forfeits, score, gap, ci95, gap_ci95, is_close, .. } = row;
         let (bot, fuel_per_turn) = (board.name(row), row.fuel_per_turn());
-        Self { rank, bot, games, wins, forfeits, score, gap, ci95, gap_ci95, close_to_above: is_close, fuel_per_turn }
+        Self {
+            rank,
+            bot,
+            games,
+            wins,
+            forfeits,
+            score,
+            gap,
+            ci95,
+            gap_ci95,
+            close_to_above: is_close,
+            fuel_per_turn,
+        }
     }
 }
 
@@ -93,17 +105,31 @@ impl Report<'_> {
         sheet.write_record(COLUMNS.split_whitespace())?;
         for board in self.boards() {
             let place = (board.division.game.name, board.role().name);
-            let status = if board.standings.ranked < board.division.games { "unfinished" } else { "ranked" };
-            let ends = |interval: Option<Interval>| [0, 1].map(|end| interval.map(|interval| interval[end]));
+            let status =
+                if board.standings.ranked < board.division.games { "unfinished" } else { "ranked" };
+            let ends = |interval: Option<Interval>| {
+                [0, 1].map(|end| interval.map(|interval| interval[end]))
+            };
             for row in board.rows() {
                 let (bot, counts) = (cell(board.name(row)), [row.games, row.wins, row.forfeits]);
-                let figures = (row.score, ends(row.ci95), row.gap, ends(row.gap_ci95), row.is_close, row.fuel_per_turn());
+                let figures = (
+                    row.score,
+                    ends(row.ci95),
+                    row.gap,
+                    ends(row.gap_ci95),
+                    row.is_close,
+                    row.fuel_per_turn(),
+                );
                 sheet.serialize((place, row.rank, bot, counts, figures, status, ""))?;
             }
-            let unranked = board.division.entrants[board.seat].iter().filter(|_| board.rows().is_empty());
-            let quarantined = self.tournament.quarantined.iter().filter(|entry| entry.role == place.1);
+            let unranked =
+                board.division.entrants[board.seat].iter().filter(|_| board.rows().is_empty());
+            let quarantined =
+                self.tournament.quarantined.iter().filter(|entry| entry.role == place.1);
             let unranked = unranked.map(|entrant| (&entrant.name, status, ""));
-            for (bot, status, reason) in unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str()))) {
+            for (bot, status, reason) in
+                unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str())))
+            {
                 sheet.serialize((place, "", cell(bot), [""; 11], status, cell(reason)))?;
             }
         }

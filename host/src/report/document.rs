@@ -24,7 +24,10 @@ enum Block {
     Text(String),
     /// A line to copy, which is never wrapped.
     Command(String),
-    Table { columns: Vec<Column>, rows: Vec<Vec<String>> },
+    Table {
+        columns: Vec<Column>,
+        rows: Vec<Vec<String>>,
+    },
 }
 
 #[derive(Serialize)]
@@ -51,10 +54,23 @@ impl Document {
     }
 
     /// The columns in `words` hold words, which may wrap. The rest hold numbers.
-    pub fn table<R: IntoIterator<Item = String>>(&mut self, titles: &[&str], words: &[usize], rows: impl IntoIterator<Item = R>) {
-        let column = |(index, title): (usize, &&str)| Column { title: printable(title).into(), is_words: words.contains(&index) };
-        let rows = rows.into_iter().map(|row| row.into_iter().map(|cell| printable(&cell).into()).collect());
-        self.0.push(Block::Table { columns: titles.iter().enumerate().map(column).collect(), rows: rows.collect() });
+    pub fn table<R: IntoIterator<Item = String>>(
+        &mut self,
+        titles: &[&str],
+        words: &[usize],
+        rows: impl IntoIterator<Item = R>,
+    ) {
+        let column = |(index, title): (usize, &&str)| Column {
+            title: printable(title).into(),
+            is_words: words.contains(&index),
+        };
+        let rows = rows
+            .into_iter()
+            .map(|row| row.into_iter().map(|cell| printable(&cell).into()).collect());
+        self.0.push(Block::Table {
+            columns: titles.iter().enumerate().map(column).collect(),
+            rows: rows.collect(),
+        });
     }
 
     pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
@@ -66,17 +82,22 @@ impl Document {
     }
 
     fn write_terminal(&self, out: &mut dyn Write) -> Result<()> {
-        let columns = std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
-        let width = columns.map_or(WIDTH, |(columns, _)| if columns < 60 { WIDTH } else { columns.min(WIDTH) });
+        let columns =
+            std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+        let width = columns
+            .map_or(WIDTH, |(columns, _)| if columns < 60 { WIDTH } else { columns.min(WIDTH) });
         let style = if has_colour() { Ink::Strong } else { Ink::Plain }.style();
         let mut follows_table = false;
         for (index, block) in self.0.iter().enumerate() {
-            if index > 0 && (follows_table || matches!(block, Block::Title(_) | Block::Heading(_))) {
+            if index > 0 && (follows_table || matches!(block, Block::Title(_) | Block::Heading(_)))
+            {
                 writeln!(out)?;
             }
             follows_table = matches!(block, Block::Table { .. });
             match block {
-                Block::Title(text) | Block::Heading(text) => writeln!(out, "{style}{}{style:#}", wrapped(text, width))?,
+                Block::Title(text) | Block::Heading(text) => {
+                    writeln!(out, "{style}{}{style:#}", wrapped(text, width))?
+                }
                 Block::Text(text) => writeln!(out, "{}", wrapped(text, width))?,
                 Block::Command(text) => writeln!(out, "  {text}")?,
                 Block::Table { columns, rows } => writeln!(out, "{}", grid(columns, rows, width))?,
@@ -97,7 +118,8 @@ impl Document {
                 Block::Command(text) => writeln!(out, "    {text}")?,
                 Block::Table { columns, rows } => {
                     write_markdown_row(columns.iter().map(|column| &column.title), out)?;
-                    let rules = columns.iter().map(|column| if column.is_words { "---|" } else { "--:|" });
+                    let rules =
+                        columns.iter().map(|column| if column.is_words { "---|" } else { "--:|" });
                     writeln!(out, "|{}", String::from_iter(rules))?;
                     rows.iter().try_for_each(|row| write_markdown_row(row, out))?;
                 }
@@ -134,7 +156,10 @@ fn grid(columns: &[Column], rows: &[Vec<String>], width: u16) -> String {
     table.trim_fmt()
 }
 
-pub fn write_markdown_row(cells: impl IntoIterator<Item = impl AsRef<str>>, out: &mut dyn Write) -> Result<()> {
+pub fn write_markdown_row(
+    cells: impl IntoIterator<Item = impl AsRef<str>>,
+    out: &mut dyn Write,
+) -> Result<()> {
     for cell in cells {
         write!(out, "| {} ", markdown(&printable(cell.as_ref())))?;
     }

@@ -41,10 +41,18 @@ struct ForfeitSummary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(tournament: &'a Tournament, pairing: Pairing, index: u32, record: &'a Record) -> Self {
+    pub fn new(
+        tournament: &'a Tournament,
+        pairing: Pairing,
+        index: u32,
+        record: &'a Record,
+    ) -> Self {
         let division = tournament.division(pairing);
         let roles = division.game.roles;
-        let bots = roles.iter().zip(tournament.entrants(pairing)).map(|(role, bot)| (role.name, bot.name.as_str()));
+        let bots = roles
+            .iter()
+            .zip(tournament.entrants(pairing))
+            .map(|(role, bot)| (role.name, bot.name.as_str()));
         Self {
             id: tournament.game_id(pairing, index).to_string(),
             game: division.game.name,
@@ -96,7 +104,11 @@ pub fn write_games(
             })?;
         }
         if stored < all {
-            note!("the tournament is unfinished: {} of {} are played", grouped(stored), counted(all, "game"));
+            note!(
+                "the tournament is unfinished: {} of {} are played",
+                grouped(stored),
+                counted(all, "game")
+            );
         }
         Ok::<(), Error>(())
     };
@@ -113,31 +125,63 @@ pub fn write_games(
         Format::Csv => {
             let roles: Vec<&str> = Part::all().map(|part| part.role().name).collect();
             let mut sheet = csv::Writer::from_writer(out);
-            let rest = ["scenario", "turns", "score", "outcome", "forfeit_role", "forfeit_reason", "forfeit_detail"];
+            let rest = [
+                "scenario",
+                "turns",
+                "score",
+                "outcome",
+                "forfeit_role",
+                "forfeit_reason",
+                "forfeit_detail",
+            ];
             sheet.write_record(["id", "game", "index"].iter().chain(&roles).chain(&rest))?;
             each_game(&mut |game| {
-                let bots = Vec::from_iter(roles.iter().map(|role| game.bots.get(role).map(|name| cell(name))));
+                let bots = Vec::from_iter(
+                    roles.iter().map(|role| game.bots.get(role).map(|name| cell(name))),
+                );
                 let scenario = String::from_iter(game.scenario.values().map(Value::to_string));
-                let forfeit = game.forfeit.map(|f| (f.role, f.reason, cell(f.detail))).unwrap_or_default();
+                let forfeit =
+                    game.forfeit.map(|f| (f.role, f.reason, cell(f.detail))).unwrap_or_default();
                 let result = (game.turns, game.score, cell(game.outcome), forfeit);
                 Ok(sheet.serialize((game.id, game.game, game.index, bots, scenario, result))?)
             })?;
             Ok(sheet.flush()?)
         }
         Format::Markdown => {
-            writeln!(out, "| ID | Bots | Scenario | Turns | Score | Outcome |\n|---|---|---|--:|--:|---|")?;
+            writeln!(
+                out,
+                "| ID | Bots | Scenario | Turns | Score | Outcome |\n|---|---|---|--:|--:|---|"
+            )?;
             each_game(&mut |game| {
                 let [turns, score] = [game.turns.to_string(), game.score.to_string()];
-                write_markdown_row([game.id.clone(), game.bots_text.clone(), game.scenario_text(), turns, score, game.outcome_text()], out)
+                write_markdown_row(
+                    [
+                        game.id.clone(),
+                        game.bots_text.clone(),
+                        game.scenario_text(),
+                        turns,
+                        score,
+                        game.outcome_text(),
+                    ],
+                    out,
+                )
             })
         }
         Format::Table => {
             writeln!(out, "{:<24} {:>7} {:>7}  {:<10}  Bots", "ID", "Turns", "Score", "Outcome")?;
             each_game(&mut |game| {
                 let (Summary { id, turns, score, outcome, .. }, bots) = (&game, &game.bots_text);
-                Ok(writeln!(out, "{id:<24} {turns:>7} {score:>7}  {:<10}  {}", printable(outcome), printable(bots))?)
+                Ok(writeln!(
+                    out,
+                    "{id:<24} {turns:>7} {score:>7}  {:<10}  {}",
+                    printable(outcome),
+                    printable(bots)
+                )?)
             })
         }
-        Format::Html => Err(Error::bad_input("--games has no HTML form", "use --format csv, or `show --format html` for the report page")),
+        Format::Html => Err(Error::bad_input(
+            "--games has no HTML form",
+            "use --format csv, or `show --format html` for the report page",
+        )),
     }
 }

@@ -37,7 +37,9 @@ pub fn settings_text(division: &Division) -> String {
     let settings = division.rules.settings().into_iter().map(|(key, value)| match value {
         Value::String(word) => format!(", {key} {word}"),
         Value::Array(list) => format!(", {key} from a list of {}", grouped(list.len() as u64)),
-        number => format!(", {key} {}", number.as_u64().map_or_else(|| number.to_string(), grouped)),
+        number => {
+            format!(", {key} {}", number.as_u64().map_or_else(|| number.to_string(), grouped))
+        }
     });
     let each = if division.game.roles.len() > 1 { "a pairing" } else { "each" };
     format!("{} {each}{}", counted(division.games, "game"), String::from_iter(settings))
@@ -47,34 +49,46 @@ impl Report<'_> {
     pub(super) fn conditions_text(&self) -> String {
         let (seed, limits) = (&self.tournament.seed, self.tournament.limits);
         let (turn, game) = (grouped(limits.fuel_per_turn), grouped(limits.fuel_per_game));
-        format!("Seed {seed}. Fuel: {turn} a turn, {game} a game. Memory: {} MiB.", limits.memory_mib)
+        format!(
+            "Seed {seed}. Fuel: {turn} a turn, {game} a game. Memory: {} MiB.",
+            limits.memory_mib
+        )
     }
 
     pub(super) fn unfinished_text(&self, number: usize) -> Option<String> {
         let (division, standings) = (&self.tournament.divisions[number], &self.standings[number]);
         let basis = match standings.ranked {
             0 => "Nothing is ranked until every pairing has its first game".into(),
-            ranked => format!("Ranks rest on the first {} of every pairing", counted(ranked, "game")),
+            ranked => {
+                format!("Ranks rest on the first {} of every pairing", counted(ranked, "game"))
+            }
         };
         let (stored, all) = (grouped(standings.stored), counted(division.game_count(), "game"));
-        (standings.ranked < division.games).then(|| format!("This is unfinished: {stored} of {all} are played. {basis}."))
+        (standings.ranked < division.games)
+            .then(|| format!("This is unfinished: {stored} of {all} are played. {basis}."))
     }
 
     pub(super) fn twins_text(&self) -> Vec<String> {
-        let sentence = |names: Vec<&str>| format!("Identical bots, byte for byte: {}.", listed(names, "and"));
+        let sentence =
+            |names: Vec<&str>| format!("Identical bots, byte for byte: {}.", listed(names, "and"));
         self.tournament.twins().into_iter().map(sentence).collect()
     }
 
     pub(super) fn document(&self, with_cross_table: bool) -> Document {
         let mut document = Document::default();
-        document.title(&format!("{}{}", self.tournament.name, if self.is_finished() { "" } else { " (unfinished)" }));
+        document.title(&format!(
+            "{}{}",
+            self.tournament.name,
+            if self.is_finished() { "" } else { " (unfinished)" }
+        ));
         document.text(&self.conditions_text());
         for (number, division) in self.tournament.divisions.iter().enumerate() {
             document.title(division.game.title);
             document.text(&format!("{}.", settings_text(division)));
             document.text(division.game.scoring);
             self.unfinished_text(number).inspect(|text| document.text(text));
-            let boards: Vec<Board> = self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
+            let boards: Vec<Board> =
+                self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
             boards.iter().for_each(|&board| add_leaderboard(&mut document, board));
             if let (true, &[first, second]) = (with_cross_table, &boards[..]) {
                 add_cross_table(&mut document, first, second);
@@ -86,7 +100,11 @@ impl Report<'_> {
         self.twins_text().iter().for_each(|text| document.text(text));
         if !self.tournament.quarantined.is_empty() {
             document.heading("Quarantined: these did not play");
-            let rows = self.tournament.quarantined.iter().map(|q| [&q.bot, &q.role, &q.reason].map(String::clone));
+            let rows = self
+                .tournament
+                .quarantined
+                .iter()
+                .map(|q| [&q.bot, &q.role, &q.reason].map(String::clone));
             document.table(&["Bot", "Role", "Reason"], &[0, 1, 2], rows);
         }
         document
@@ -94,30 +112,54 @@ impl Report<'_> {
 }
 
 fn add_leaderboard(document: &mut Document, board: Board) {
-    document.heading(&format!("{} ({} each)", board.title(), counted(board.rows()[0].games, "game")));
+    document.heading(&format!(
+        "{} ({} each)",
+        board.title(),
+        counted(board.rows()[0].games, "game")
+    ));
     let rows = board.rows().iter().enumerate().map(|(position, row)| {
         let [wins, forfeits] = [row.wins, row.forfeits].map(grouped);
         let fuel = crate::text::rough(row.fuel_per_turn());
-        [rank_text(row), board.name(row).into(), decimal(row.score), gap_text(position, row), wins, forfeits, fuel]
+        [
+            rank_text(row),
+            board.name(row).into(),
+            decimal(row.score),
+            gap_text(position, row),
+            wins,
+            forfeits,
+            fuel,
+        ]
     });
-    document.table(&["Rank", "Bot", "Score", "Gap (95%)", "Wins", "Forfeits", "Fuel/turn"], &[1], rows);
+    document.table(
+        &["Rank", "Bot", "Score", "Gap (95%)", "Wins", "Forfeits", "Fuel/turn"],
+        &[1],
+        rows,
+    );
 }
 
 fn add_cross_table(document: &mut Document, first: Board, second: Board) {
-    let [downs, acrosses] = [first, second].map(|board| &board.rows()[..board.rows().len().min(CROSS_BOTS)]);
+    let [downs, acrosses] =
+        [first, second].map(|board| &board.rows()[..board.rows().len().min(CROSS_BOTS)]);
     let corner = format!("{} × {}", first.role().name, second.role().name);
     document.heading(&format!("Cross table: mean {} of each pairing", first.division.game.unit));
     if first.rows().len().max(second.rows().len()) > CROSS_BOTS {
-        document.text(&format!("The best {CROSS_BOTS} on each side. `ratrace show --bot NAME` has any bot's full row."));
+        document.text(&format!(
+            "The best {CROSS_BOTS} on each side. `ratrace show --bot NAME` has any bot's full row."
+        ));
     }
     let cell = |down: &Row, across: &Row| decimal(first.standings.mean([down.place, across.place]));
     let title = |across: &Row| shortened(second.name(across), CROSS_NAME_WIDTH);
-    let width = |across: &Row| downs.iter().map(|down| cell(down, across).len()).fold(title(across).width(), usize::max);
+    let width = |across: &Row| {
+        downs.iter().map(|down| cell(down, across).len()).fold(title(across).width(), usize::max)
+    };
     let widest = acrosses.iter().map(width).max().unwrap_or(0);
     for columns in acrosses.chunks((usize::from(WIDTH) - CROSS_NAME_WIDTH) / (widest + 2)) {
-        let titles: Vec<String> = [corner.clone()].into_iter().chain(columns.iter().map(title)).collect();
+        let titles: Vec<String> =
+            [corner.clone()].into_iter().chain(columns.iter().map(title)).collect();
         let rows = downs.iter().map(|down| {
-            [first.name(down).into()].into_iter().chain(columns.iter().map(move |across| cell(down, across)))
+            [first.name(down).into()]
+                .into_iter()
+                .chain(columns.iter().map(move |across| cell(down, across)))
         });
         document.table(&Vec::from_iter(titles.iter().map(String::as_str)), &[0], rows);
     }

@@ -65,7 +65,12 @@ impl<'a> Board<'a> {
     /// Such as "Cats: mean rounds over par, lower is better".
     fn title(self) -> String {
         let (initial, rest) = self.role().plural.split_at(1);
-        format!("{}{rest}: mean {}, {} is better", initial.to_uppercase(), self.division.game.unit, self.role().better.word())
+        format!(
+            "{}{rest}: mean {}, {} is better",
+            initial.to_uppercase(),
+            self.division.game.unit,
+            self.role().better.word()
+        )
     }
 }
 
@@ -102,6 +107,8 @@ impl<'a> Report<'a> {
 
     fn profile(&self, board: Board, row: &Row) -> Result<Profile> {
         let pairings = self.tournament.pairings_with(board.number, board.seat, row.place);
-        self.store.read(|| Profile::of(self.store, self.tournament, pairings, board.seat, board.standings.ranked))
+        self.store.read(|| {
+            Profile::of(self.store, self.tournament, pairings, board.seat, board.standings.ranked)
+        })
     }
 }

@@ -68,7 +68,11 @@ impl Replayed<'_> {
     /// How it ended, in one line.
     pub fn verdict(&self) -> String {
         let (game, record) = (self.game(), &self.replay.record);
-        let detail = record.forfeit.as_ref().map(|forfeit| format!(": {}", forfeit.detail)).unwrap_or_default();
+        let detail = record
+            .forfeit
+            .as_ref()
+            .map(|forfeit| format!(": {}", forfeit.detail))
+            .unwrap_or_default();
         let (outcome, turns) = (self.summary().outcome_text(), counted(record.turns, game.turn));
         format!("Score {} after {turns}, {outcome}{detail}", record.score)
     }
@@ -76,7 +80,11 @@ impl Replayed<'_> {
     /// What the bots logged in `turn`, each line after its role.
     pub fn log_at(&self, turn: usize) -> impl Iterator<Item = String> {
         self.seats().flat_map(move |(role, journal)| {
-            let lines = turn.checked_sub(1).and_then(|index| journal.notes.get(index)).into_iter().flat_map(|note| &note.log);
+            let lines = turn
+                .checked_sub(1)
+                .and_then(|index| journal.notes.get(index))
+                .into_iter()
+                .flat_map(|note| &note.log);
             lines.map(move |line| format!("{role}: {}", printable(line)))
         })
     }
@@ -96,9 +104,13 @@ impl Replayed<'_> {
         writeln!(out, "\n{:>5}{}", self.game().turn, String::from_iter(titles))?;
         let turns = self.seats().map(|(_, journal)| journal.notes.len()).max().unwrap_or(0);
         for turn in 1..=turns {
-            let fuel = self.seats().map(|(_, journal)| journal.notes.get(turn - 1).map(|note| grouped(note.fuel)));
-            let fuel = String::from_iter(fuel.map(|fuel| format!("{:>13}", fuel.unwrap_or_default())));
-            let caption = if turn <= story.turns() { story.caption(turn) } else { "forfeit".into() };
+            let fuel = self
+                .seats()
+                .map(|(_, journal)| journal.notes.get(turn - 1).map(|note| grouped(note.fuel)));
+            let fuel =
+                String::from_iter(fuel.map(|fuel| format!("{:>13}", fuel.unwrap_or_default())));
+            let caption =
+                if turn <= story.turns() { story.caption(turn) } else { "forfeit".into() };
             writeln!(out, "{turn:>5}{fuel}  {caption}")?;
             self.log_at(turn).try_for_each(|line| writeln!(out, "      | {line}"))?;
         }
@@ -109,13 +121,18 @@ impl Replayed<'_> {
         let story = &self.replay.story;
         let logs = self.seats().flat_map(|(role, journal)| {
             let notes = (1..).zip(&journal.notes);
-            notes.flat_map(move |(turn, note)| note.log.iter().map(move |text| Logged { role, turn, text }))
+            notes.flat_map(move |(turn, note)| {
+                note.log.iter().map(move |text| Logged { role, turn, text })
+            })
         });
         let data = Data {
             summary: self.summary(),
             seeds: self.seats().map(|(role, journal)| (role, journal.seed.to_string())).collect(),
             moves: Stream(|| (1..=story.turns()).map(|turn| story.moves(turn))),
-            fuel: self.seats().map(|(role, journal)| (role, journal.notes.iter().map(|note| note.fuel).collect())).collect(),
+            fuel: self
+                .seats()
+                .map(|(role, journal)| (role, journal.notes.iter().map(|note| note.fuel).collect()))
+                .collect(),
             logs: logs.collect(),
         };
         write_json_line(&data, out)?;

@@ -44,12 +44,17 @@ impl<'a> Applicant<'a> {
 
     /// The roles that its exports name. A stdio bot could be playing any, which is bad input.
     pub fn parts(&self) -> Result<Result<Vec<Part>, Refusal>> {
-        let refusal = |step: &'static str, reason: String| Ok(Err(self.explain(Refusal { step, reason })));
+        let refusal =
+            |step: &'static str, reason: String| Ok(Err(self.explain(Refusal { step, reason })));
         match &self.shape {
             Err(reason) => refusal("loads", reason.clone()),
             Ok(shape) if shape.is_stdio() => {
-                let roles = listed(Part::all().map(|part| format!("--role {}", part.role().name)), "or");
-                Err(Error::bad_input("a stdio bot's exports do not say its role", format!("add {roles}")))
+                let roles =
+                    listed(Part::all().map(|part| format!("--role {}", part.role().name)), "or");
+                Err(Error::bad_input(
+                    "a stdio bot's exports do not say its role",
+                    format!("add {roles}"),
+                ))
             }
             Ok(shape) if shape.parts().is_empty() => refusal("role", shape.why_no_role()),
             Ok(shape) => Ok(Ok(shape.parts())),
@@ -57,7 +62,11 @@ impl<'a> Applicant<'a> {
     }
 
     /// The bot, or why not. `passed` hears of each step that it passes.
-    pub fn admit(&mut self, part: Part, passed: &mut dyn FnMut(&str, String)) -> Result<Result<Bot, Refusal>> {
+    pub fn admit(
+        &mut self,
+        part: Part,
+        passed: &mut dyn FnMut(&str, String),
+    ) -> Result<Result<Bot, Refusal>> {
         match self.steps(part, passed) {
             Ok(bot) => Ok(Ok(bot)),
             Err(Halt::Refused(refusal)) => Ok(Err(self.explain(refusal))),
@@ -70,10 +79,13 @@ impl<'a> Applicant<'a> {
         let shape = self.shape.as_ref().map_err(refuse("loads"))?;
         shape.check_size(self.sandbox.limits()).map_err(refuse("loads"))?;
         passed("loads", format!("valid WebAssembly, {}", counted(self.bytes.len() as u64, "byte")));
-        passed("role", match shape.interface(role).map_err(refuse("role"))? {
-            Interface::Abi => format!("a {}, on bot ABI version {ABI_VERSION}", role.name),
-            Interface::Stdio => format!("a stdio bot, tried as a {}", role.name),
-        });
+        passed(
+            "role",
+            match shape.interface(role).map_err(refuse("role"))? {
+                Interface::Abi => format!("a {}, on bot ABI version {ABI_VERSION}", role.name),
+                Interface::Stdio => format!("a stdio bot, tried as a {}", role.name),
+            },
+        );
         let imports = shape.check_imports().map_err(refuse("imports"))?;
         passed("imports", format!("{}, none unknown", counted(imports as u64, "import")));
 
@@ -89,11 +101,14 @@ impl<'a> Applicant<'a> {
 
     /// A module made for a browser fails in several ways, and all have one cure.
     fn explain(&self, refusal: Refusal) -> Refusal {
-        let is_for_browsers = self.bytes.windows(6).any(|bytes| bytes == b"__wbin" || bytes == b"__wbg_");
+        let is_for_browsers =
+            self.bytes.windows(6).any(|bytes| bytes == b"__wbin" || bytes == b"__wbg_");
         let reason = "it was built with wasm-bindgen, for a browser: drop that dependency and any `js` \
                       feature, and run `cargo build --release --target wasm32-unknown-unknown`";
         match refusal.step {
-            "loads" | "role" | "imports" if is_for_browsers => Refusal { reason: reason.into(), ..refusal },
+            "loads" | "role" | "imports" if is_for_browsers => {
+                Refusal { reason: reason.into(), ..refusal }
+            }
             _ => refusal,
         }
     }
@@ -105,7 +120,8 @@ fn first_move(bot: &Bot, part: Part) -> Result<(), Halt> {
     let mut first_forfeit = None;
     for deal in (0..TRIALS).map(|index| dealer.deal(index)) {
         let briefing = Briefing { seed: deal.bot_seed(part.seat), turn_limit, keeps_log: false };
-        match Chair::new(bot, part.seat, briefing).ask_legal(&(bot.role.opening)(&mut deal.dice())) {
+        match Chair::new(bot, part.seat, briefing).ask_legal(&(bot.role.opening)(&mut deal.dice()))
+        {
             Ok(_) => return Ok(()),
             Err(stop) => first_forfeit = first_forfeit.or(Some(stop.into_words()?)),
         }

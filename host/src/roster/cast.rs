@@ -41,7 +41,11 @@ impl Cast {
         verdicts.collect::<Result<_>>().map(Self)
     }
 
-    pub(super) fn of_entries(limits: Limits, lists: &[(Part, Entries)], modules: &Modules) -> Result<Self> {
+    pub(super) fn of_entries(
+        limits: Limits,
+        lists: &[(Part, Entries)],
+        modules: &Modules,
+    ) -> Result<Self> {
         let wanted = lists.iter().flat_map(|(part, entries)| {
             entries.iter().filter_map(|(_, module)| Some((*module.as_ref().ok()?, *part)))
         });
@@ -60,7 +64,10 @@ impl Cast {
     ) -> Result<Self> {
         let wanted = pairings.into_iter().flat_map(|pairing| {
             let game = tournament.division(pairing).game;
-            tournament.entrants(pairing).enumerate().map(move |(seat, bot)| (bot.module, Part { game, seat }))
+            tournament
+                .entrants(pairing)
+                .enumerate()
+                .map(move |(seat, bot)| (bot.module, Part { game, seat }))
         });
         Self::admit(tournament.limits, wanted, |id| bytes_of(id).map(Cow::Owned))
     }
@@ -75,10 +82,13 @@ impl Cast {
     ) -> Result<Vec<(String, ModuleId)>> {
         let mut admitted = Vec::new();
         for (bot, module) in entries {
-            let admit = |id: ModuleId| self.verdict(id, role).map(|_| id).map_err(|r| r.reason.clone());
+            let admit =
+                |id: ModuleId| self.verdict(id, role).map(|_| id).map_err(|r| r.reason.clone());
             match module.and_then(admit) {
                 Ok(id) => admitted.push((bot, id)),
-                Err(reason) => quarantined.push(Quarantined { bot, role: role.name.into(), reason }),
+                Err(reason) => {
+                    quarantined.push(Quarantined { bot, role: role.name.into(), reason })
+                }
             }
         }
         if admitted.is_empty() {
@@ -86,7 +96,9 @@ impl Cast {
                 note!("quarantined: {role} {}: {}", printable(bot), printable(reason));
             }
             let problem = format!("no {} is left to play: every one is quarantined", role.name);
-            return Err(place.error(problem, format!("mend one, or add \"builtin:{}\"", role.starter)));
+            return Err(
+                place.error(problem, format!("mend one, or add \"builtin:{}\"", role.starter))
+            );
         }
         Ok(admitted)
     }
@@ -96,8 +108,14 @@ impl Cast {
         let seats = division.game.roles.iter().zip(&division.entrants).zip(pairing.places);
         let bots = seats.map(|((role, entrants), place)| {
             self.verdict(entrants[place].module, role).map_err(|refusal| {
-                let problem = format!("the stored bot `{}` is refused: {}", entrants[place].name, refusal.reason);
-                Error::bad_input(problem, "ask for a fresh copy of the database, and for its version of ratrace")
+                let problem = format!(
+                    "the stored bot `{}` is refused: {}",
+                    entrants[place].name, refusal.reason
+                );
+                Error::bad_input(
+                    problem,
+                    "ask for a fresh copy of the database, and for its version of ratrace",
+                )
             })
         });
         bots.collect()

@@ -41,7 +41,9 @@ impl Origin {
     fn load(self, name: String) -> Candidate {
         let bytes = match self {
             Self::Bundled(bytes) => Ok(bytes.into()),
-            Self::File(path) => read(&path).map(Cow::Owned).map_err(|error| format!("it cannot be read: {error}")),
+            Self::File(path) => {
+                read(&path).map(Cow::Owned).map_err(|error| format!("it cannot be read: {error}"))
+            }
         };
         Candidate { name, bytes }
     }
@@ -53,7 +55,10 @@ impl Candidate {
         let mut located = locate(&Source::from_argument(argument), Path::new(""))?;
         let (name, origin) = located.swap_remove(0);
         if !located.is_empty() {
-            return Err(Error::bad_input(format!("{} matches several files", argument.display()), "name one"));
+            return Err(Error::bad_input(
+                format!("{} matches several files", argument.display()),
+                "name one",
+            ));
         }
         Ok(origin.load(name))
     }
@@ -62,7 +67,10 @@ impl Candidate {
 pub fn find(entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
     let located = locate(&entry.source, folder)?;
     if entry.name.is_some() && located.len() > 1 {
-        return Err(Error::bad_input("one name is given to several files", "leave `name` out, or name one file"));
+        return Err(Error::bad_input(
+            "one name is given to several files",
+            "leave `name` out, or name one file",
+        ));
     }
     let found = located.into_iter().map(|(name, origin)| Found {
         name: entry.name.clone().unwrap_or(name),
@@ -75,9 +83,13 @@ pub fn find(entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
 
 /// At least one bot, each with its default name.
 fn locate(source: &Source, folder: &Path) -> Result<Vec<(String, Origin)>> {
-    let by_stem = |path: PathBuf| (path.file_stem().unwrap_or_default().to_string_lossy().into(), Origin::File(path));
+    let by_stem = |path: PathBuf| {
+        (path.file_stem().unwrap_or_default().to_string_lossy().into(), Origin::File(path))
+    };
     match source {
-        Source::Builtin(name) => bundled::named(name).map(|bot| vec![(name.clone(), Origin::Bundled(bot.bytes))]),
+        Source::Builtin(name) => {
+            bundled::named(name).map(|bot| vec![(name.clone(), Origin::Bundled(bot.bytes))])
+        }
         Source::Build(crate_folder) => Ok(vec![by_stem(cargo::build(&folder.join(crate_folder))?)]),
         Source::Path(path) => Ok(matches(folder, path)?.into_iter().map(by_stem).collect()),
     }
@@ -86,7 +98,9 @@ fn locate(source: &Source, folder: &Path) -> Result<Vec<(String, Origin)>> {
 fn matches(folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
     let (literal, shown) = (folder.join(pattern), pattern.display());
     if literal.is_dir() {
-        let fix = format!("write \"{shown}/*.wasm\" for the modules in it, or {{ build = \"{shown}\" }} for a crate");
+        let fix = format!(
+            "write \"{shown}/*.wasm\" for the modules in it, or {{ build = \"{shown}\" }} for a crate"
+        );
         return Err(Error::bad_input(format!("`{shown}` is a folder"), fix));
     } else if literal.exists() {
         return Ok(vec![literal]);
@@ -117,9 +131,16 @@ fn expand(path: PathBuf, parts: &[Component], found: &mut Vec<PathBuf>) -> Resul
         return expand(path.join(part), rest, found);
     }
     let pattern = Pattern::new(&text).map_err(|error| {
-        Error::bad_input(format!("`{text}` is no valid glob: {}", error.msg), "use `*`, `**`, `?` and `[a-z]`")
+        Error::bad_input(
+            format!("`{text}` is no valid glob: {}", error.msg),
+            "use `*`, `**`, `?` and `[a-z]`",
+        )
     })?;
-    let options = MatchOptions { case_sensitive: false, require_literal_leading_dot: true, ..MatchOptions::new() };
+    let options = MatchOptions {
+        case_sensitive: false,
+        require_literal_leading_dot: true,
+        ..MatchOptions::new()
+    };
     if text == "**" {
         expand(path.clone(), rest, found)?;
     }
@@ -138,9 +159,16 @@ fn expand(path: PathBuf, parts: &[Component], found: &mut Vec<PathBuf>) -> Resul
 
 fn children(folder: &Path) -> Result<Vec<fs::DirEntry>> {
     let listed = Path::new(".").join(folder);
-    let children = if listed.is_dir() { fs::read_dir(listed).and_then(Iterator::collect) } else { Ok(Vec::new()) };
+    let children = if listed.is_dir() {
+        fs::read_dir(listed).and_then(Iterator::collect)
+    } else {
+        Ok(Vec::new())
+    };
     children.map_err(|error| {
-        Error::bad_input(format!("cannot list {}: {error}", folder.display()), "make the folder readable")
+        Error::bad_input(
+            format!("cannot list {}: {error}", folder.display()),
+            "make the folder readable",
+        )
     })
 }
 
@@ -152,7 +180,9 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let file = File::open(path)?;
     if file.metadata()?.len() > MODULE_BYTES as u64 {
-        return Err(io::Error::other("the file is over the limit of 16 MiB; build with --release, and strip it"));
+        return Err(io::Error::other(
+            "the file is over the limit of 16 MiB; build with --release, and strip it",
+        ));
     }
     file.take(MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

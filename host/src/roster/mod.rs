@@ -51,12 +51,14 @@ impl Roster {
         }
         let cast = Cast::of_entries(config.limits, &lists, &modules)?;
 
-        let mut tournament = Tournament::new(config.name, config.seed, config.limits, ENGINE.into());
+        let mut tournament =
+            Tournament::new(config.name, config.seed, config.limits, ENGINE.into());
         let mut lists = lists.into_iter();
         for section in config.sections {
-            let bots = section.lists.iter().zip(lists.by_ref()).map(|((place, _), (part, entries))| {
-                cast.sift(part.role(), entries, place, &mut tournament.quarantined)
-            });
+            let bots =
+                section.lists.iter().zip(lists.by_ref()).map(|((place, _), (part, entries))| {
+                    cast.sift(part.role(), entries, place, &mut tournament.quarantined)
+                });
             let bots = bots.collect::<Result<_>>()?;
             tournament.add_division(section.settings, bots);
         }
@@ -66,18 +68,24 @@ impl Roster {
 
 /// The bots that a tournament would admit to one seat of `section`.
 pub fn bots_in(config: &Config, section: &Section, seat: usize) -> Result<Vec<Bot>> {
-    let (part, (place, entries)) = (Part { game: section.settings.game, seat }, &section.lists[seat]);
+    let (part, (place, entries)) =
+        (Part { game: section.settings.game, seat }, &section.lists[seat]);
     let mut modules = Modules::new();
     let lists = [(part, load(find(config, place, entries)?, &mut modules))];
     let cast = Cast::of_entries(config.limits, &lists, &modules)?;
     let [(_, entries)] = lists;
     let admitted = cast.sift(part.role(), entries, place, &mut Vec::new())?;
-    Ok(admitted.iter().filter_map(|(_, module)| cast.verdict(*module, part.role()).ok().cloned()).collect())
+    Ok(admitted
+        .iter()
+        .filter_map(|(_, module)| cast.verdict(*module, part.role()).ok().cloned())
+        .collect())
 }
 
 fn load(found: Vec<files::Found>, modules: &mut Modules) -> Entries {
     let entry = |Candidate { name, bytes }: Candidate| {
-        let keep = |bytes: Cow<'static, [u8]>| *modules.entry(blake3::hash(&bytes)).insert_entry(bytes).key();
+        let keep = |bytes: Cow<'static, [u8]>| {
+            *modules.entry(blake3::hash(&bytes)).insert_entry(bytes).key()
+        };
         (name, bytes.map(keep))
     };
     let mut entries: Entries = found.into_iter().map(files::Found::load).map(entry).collect();
@@ -90,7 +98,10 @@ fn find(config: &Config, place: &Place, entries: &[Entry]) -> Result<Vec<files::
     for entry in entries {
         found.extend(files::find(entry, &config.folder).map_err(|error| error.at(&entry.place))?);
         if found.len() > BOTS_PER_ROLE {
-            let problem = format!("this is over the limit of {} bots in a role", grouped(BOTS_PER_ROLE as u64));
+            let problem = format!(
+                "this is over the limit of {} bots in a role",
+                grouped(BOTS_PER_ROLE as u64)
+            );
             return Err(place.error(problem, "split the field into heats"));
         }
     }
@@ -100,9 +111,9 @@ fn find(config: &Config, place: &Place, entries: &[Entry]) -> Result<Vec<files::
 
 fn check_pairings(section: &Section, pairings: usize) -> Result<()> {
     if pairings > PAIRINGS {
-        let problem = format!("this is over the limit of {} pairings in a game", grouped(PAIRINGS as u64));
+        let problem =
+            format!("this is over the limit of {} pairings in a game", grouped(PAIRINGS as u64));
         return Err(section.lists[0].0.error(problem, "split the field into heats"));
     }
     Ok(())
 }
-

@@ -15,16 +15,22 @@ pub fn tell_apart(bots: &mut [Found]) -> Result<()> {
             namesakes.entry(&bot.name).or_default().push((index, path));
         }
     }
-    let renames: Vec<(usize, String)> = namesakes.values().flat_map(|group| telling_folders(group)).collect();
+    let renames: Vec<(usize, String)> =
+        namesakes.values().flat_map(|group| telling_folders(group)).collect();
 
     let mut uses = BTreeMap::<String, usize>::new();
     let renamed: HashSet<usize> = renames.iter().map(|&(index, _)| index).collect();
-    let kept = bots.iter().enumerate().filter(|(index, _)| !renamed.contains(index)).map(|(_, bot)| &bot.name);
+    let kept = bots
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !renamed.contains(index))
+        .map(|(_, bot)| &bot.name);
     for name in kept.chain(renames.iter().map(|(_, folder)| folder)) {
         *uses.entry(name.clone()).or_default() += 1;
     }
     for (index, folder) in renames {
-        bots[index].name = if uses[&folder] == 1 { folder } else { format!("{folder}/{}", bots[index].name) };
+        bots[index].name =
+            if uses[&folder] == 1 { folder } else { format!("{folder}/{}", bots[index].name) };
     }
 
     let mut seen = HashSet::new();

@@ -40,7 +40,12 @@ pub struct AbiBot<'a> {
 
 impl<'a> AbiBot<'a> {
     pub fn new(linked: &'a InstancePre<Guest>, exports: &'a Exports, state: State) -> Self {
-        Self { store: Guest::store(linked.module().engine(), state, None), linked, exports, turn: None }
+        Self {
+            store: Guest::store(linked.module().engine(), state, None),
+            linked,
+            exports,
+            turn: None,
+        }
     }
 
     pub fn state(&mut self) -> &mut State {
@@ -51,7 +56,9 @@ impl<'a> AbiBot<'a> {
     pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
         let turn = match self.turn {
             Some(turn) => turn,
-            None => self.start().map_err(|error| Failure::of(error, self.state()).while_starting())?,
+            None => {
+                self.start().map_err(|error| Failure::of(error, self.state()).while_starting())?
+            }
         };
         self.metered_call(turn, prompt).map_err(|error| Failure::of(error, self.state()))
     }
@@ -65,7 +72,10 @@ impl<'a> AbiBot<'a> {
         }
         if let Some(start) = &self.exports.start {
             let (start, briefing) = (self.function(instance, start), self.state().briefing);
-            self.metered_call(start, &[briefing.seed.cast_signed(), briefing.turn_limit.into(), 0, 0])?;
+            self.metered_call(
+                start,
+                &[briefing.seed.cast_signed(), briefing.turn_limit.into(), 0, 0],
+            )?;
         }
         let turn = self.function(instance, &self.exports.turn);
         Ok(*self.turn.insert(turn))

@@ -21,7 +21,7 @@ const ARITY: u64 = 64;
 const ELEMENT_BYTES: u64 = 64 * KIB as u64;
 const CONSTANT_BYTES: u64 = 64 * KIB as u64;
 const FUNCTION_BYTES: u64 = 256 * KIB as u64;
-const WORK: u64 = 3_000_000;
+const WORK: u64 = 1_500_000;
 
 enum Refusal {
     Invalid(BinaryReaderError),
@@ -35,7 +35,11 @@ impl From<BinaryReaderError> for Refusal {
 }
 
 fn bound(count: impl TryInto<u64>, most: u64, what: &'static str) -> Result<(), Refusal> {
-    if count.try_into().is_ok_and(|count| count <= most) { Ok(()) } else { Err(Refusal::TooMany(what, most)) }
+    if count.try_into().is_ok_and(|count| count <= most) {
+        Ok(())
+    } else {
+        Err(Refusal::TooMany(what, most))
+    }
 }
 
 pub fn validate(bytes: &[u8]) -> Result<Types, String> {
@@ -81,9 +85,15 @@ fn bound_section(payload: &Payload) -> Result<(), Refusal> {
         Payload::TypeSection(types) => {
             bound(types.count(), ITEMS, "types")?;
             // Other kinds of type are the validator's to refuse.
-            types.clone().into_iter_err_on_gc_types().map_while(Result::ok).try_for_each(|function| {
-                bound(function.params().len() + function.results().len(), ARITY, "parameters and results in one type")
-            })
+            types.clone().into_iter_err_on_gc_types().map_while(Result::ok).try_for_each(
+                |function| {
+                    bound(
+                        function.params().len() + function.results().len(),
+                        ARITY,
+                        "parameters and results in one type",
+                    )
+                },
+            )
         }
         Payload::ImportSection(imports) => bound(imports.count(), ITEMS, "imports"),
         Payload::ExportSection(exports) => bound(exports.count(), ITEMS, "exports"),
@@ -98,7 +108,12 @@ fn bound_section(payload: &Payload) -> Result<(), Refusal> {
         }
         Payload::DataSection(data) => {
             bound(data.count(), ITEMS, "data segments")?;
-            let contents: usize = data.clone().into_iter().map_while(Result::ok).map(|segment| segment.data.len()).sum();
+            let contents: usize = data
+                .clone()
+                .into_iter()
+                .map_while(Result::ok)
+                .map(|segment| segment.data.len())
+                .sum();
             bound(data.range().len() - contents, CONSTANT_BYTES, "bytes of data offsets")
         }
         _ => Ok(()),
@@ -107,7 +122,10 @@ fn bound_section(payload: &Payload) -> Result<(), Refusal> {
 
 /// An estimate of one function's compile time, in units of about one plain instruction. Register
 /// allocation grows with the branches times the values that can be live across them.
-fn work_of(mut validator: FuncValidator<ValidatorResources>, body: &FunctionBody) -> Result<u64, Refusal> {
+fn work_of(
+    mut validator: FuncValidator<ValidatorResources>,
+    body: &FunctionBody,
+) -> Result<u64, Refusal> {
     let mut reader = body.get_binary_reader();
     validator.read_locals(&mut reader)?;
     let mut operators = OperatorsReader::new(reader);

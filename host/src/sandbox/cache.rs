@@ -33,7 +33,8 @@ pub fn compiled(
     };
     let mut settings = DefaultHasher::new();
     (super::ENGINE, engine.precompile_compatibility_hash()).hash(&mut settings);
-    let key = blake3::Hasher::new().update(&settings.finish().to_le_bytes()).update(wasm).finalize();
+    let key =
+        blake3::Hasher::new().update(&settings.finish().to_le_bytes()).update(wasm).finalize();
     let checksum = |code: &[u8]| blake3::keyed_hash(key.as_bytes(), code);
     let path = folder.join(key.to_string());
 
@@ -82,8 +83,12 @@ fn trimming_drops_the_oldest_files() {
     for (age, name) in ["new", "older", "oldest"].into_iter().enumerate() {
         let mut file = fs::File::create(folder.path().join(name)).unwrap();
         file.write_all(&[0; 100]).unwrap();
-        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(100 - age as u64)).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(100 - age as u64))
+            .unwrap();
     }
     trim(folder.path(), 250).unwrap();
-    assert_eq!(["new", "older", "oldest"].map(|name| folder.path().join(name).exists()), [true, true, false]);
+    assert_eq!(
+        ["new", "older", "oldest"].map(|name| folder.path().join(name).exists()),
+        [true, true, false]
+    );
 }

@@ -32,7 +32,8 @@ impl Reason {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let all = [Self::IllegalMove, Self::Trap, Self::OutOfFuel, Self::OutOfMemory, Self::Protocol];
+        let all =
+            [Self::IllegalMove, Self::Trap, Self::OutOfFuel, Self::OutOfMemory, Self::Protocol];
         all.into_iter().find(|reason| reason.name() == name)
     }
 
@@ -43,7 +44,10 @@ impl Reason {
 
 #[derive(Debug)]
 pub enum Failure {
-    Forfeit { reason: Reason, detail: String },
+    Forfeit {
+        reason: Reason,
+        detail: String,
+    },
     /// The host's own trouble, which is never scored or stored.
     Fault(String),
 }
@@ -86,7 +90,9 @@ fn describe(trap: Trap, last_words: String) -> String {
         }
         Trap::UnreachableCodeReached => "it aborted (an `unreachable` instruction)".into(),
         Trap::StackOverflow => "call stack overflow: the recursion is too deep".into(),
-        Trap::MemoryOutOfBounds => "out-of-bounds memory access: a bad pointer, or a stack overflow".into(),
+        Trap::MemoryOutOfBounds => {
+            "out-of-bounds memory access: a bad pointer, or a stack overflow".into()
+        }
         other => other.to_string().replace("wasm trap: ", ""),
     };
     with_last_words(what, &last_words)

@@ -44,7 +44,11 @@ impl State {
 }
 
 impl Guest {
-    pub fn store(engine: &Engine, state: State, handover: Option<Arc<Mutex<State>>>) -> Store<Self> {
+    pub fn store(
+        engine: &Engine,
+        state: State,
+        handover: Option<Arc<Mutex<State>>>,
+    ) -> Store<Self> {
         let mut store = Store::new(engine, Self { state, handover, memory: None });
         store.limiter(|guest| &mut guest.state.ceiling);
         store
@@ -113,7 +117,8 @@ pub fn charge(caller: &mut Caller<Guest>, bytes: u64) -> wasmtime::Result<u64> {
 /// The caller's memory, with the state that a host call works on.
 pub fn open<'a>(caller: &'a mut Caller<Guest>) -> wasmtime::Result<(Bytes<'a>, &'a mut State)> {
     let memory = caller.data().memory.or_else(|| caller.get_export("memory")?.into_memory());
-    let memory = memory.ok_or_else(|| Reason::Trap.because("it called the host, but exports no `memory`"))?;
+    let memory = memory
+        .ok_or_else(|| Reason::Trap.because("it called the host, but exports no `memory`"))?;
     let (bytes, guest) = memory.data_and_store_mut(caller);
     guest.memory = Some(memory);
     Ok((Bytes(bytes), &mut guest.state))
@@ -126,7 +131,9 @@ impl Bytes<'_> {
     pub fn at(&mut self, pointer: u32, length: u64) -> Result<&mut [u8], Failure> {
         let range = pointer as usize..(u64::from(pointer) + length) as usize;
         self.0.get_mut(range).ok_or_else(|| {
-            Reason::Trap.because(format!("it gave the host {length} bytes at {pointer}, outside its memory"))
+            Reason::Trap.because(format!(
+                "it gave the host {length} bytes at {pointer}, outside its memory"
+            ))
         })
     }
 
@@ -147,7 +154,12 @@ fn out_of_memory<T>(detail: impl Into<String>) -> wasmtime::Result<T> {
 }
 
 impl ResourceLimiter for Ceiling {
-    fn memory_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn memory_growing(
+        &mut self,
+        _: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
         if desired > self.cap {
             let (desired, cap) = (desired.div_ceil(MIB), self.cap / MIB);
             return out_of_memory(format!("it asked for {desired} MiB, and memory-mib is {cap}"));
@@ -166,7 +178,12 @@ impl ResourceLimiter for Ceiling {
         }
     }
 
-    fn table_growing(&mut self, _: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn table_growing(
+        &mut self,
+        _: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
         match desired {
             0..=TABLE_ELEMENTS => Ok(true),
             _ => out_of_memory(format!("it asked for a table of over {TABLE_ELEMENTS} elements")),

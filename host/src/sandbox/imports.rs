@@ -22,7 +22,10 @@ const WASI_FUNCTIONS: [(&str, &str); 16] = [
         "args_get args_sizes_get clock_res_get environ_get environ_sizes_get fd_fdstat_get \
          fd_fdstat_set_flags fd_filestat_get fd_prestat_get fd_renumber fd_tell random_get sock_shutdown",
     ),
-    ("iii", "fd_prestat_dir_name path_create_directory path_remove_directory path_unlink_file sock_accept"),
+    (
+        "iii",
+        "fd_prestat_dir_name path_create_directory path_remove_directory path_unlink_file sock_accept",
+    ),
     ("iiiIi", "fd_pread fd_pwrite fd_readdir"),
     ("iiii", "fd_read fd_write poll_oneoff"),
     ("iiiiIIi", "path_filestat_set_times"),
@@ -35,7 +38,9 @@ const WASI_FUNCTIONS: [(&str, &str); 16] = [
 /// Each import's module, name and type.
 pub fn all() -> impl Iterator<Item = (&'static str, &'static str, Signature)> {
     let wasi = WASI_FUNCTIONS.into_iter().flat_map(|(parameters, names)| {
-        names.split_whitespace().map(move |name| (wasi::MODULE, name, Signature::new(parameters, "i")))
+        names
+            .split_whitespace()
+            .map(move |name| (wasi::MODULE, name, Signature::new(parameters, "i")))
     });
     wasi.chain([
         (wasi::MODULE, "proc_exit", Signature::new("i", "")),

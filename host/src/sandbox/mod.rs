@@ -97,7 +97,10 @@ impl Sandbox {
             Ok(compiled) => compiled.load(&self.engine).map_err(fault)?,
             Err(error) if error.is::<wasmtime::OutOfMemory>() => return Err(fault(error)),
             Err(error) => {
-                return Ok(Err(format!("it does not compile: {}", shortened(&format!("{error:#}"), 200))));
+                return Ok(Err(format!(
+                    "it does not compile: {}",
+                    shortened(&format!("{error:#}"), 200)
+                )));
             }
         };
         let linker = if shape.is_stdio() { &self.for_stdio_bots } else { &self.for_abi_bots };

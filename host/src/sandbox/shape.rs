@@ -78,7 +78,8 @@ impl<'a> Shape<'a> {
     }
 
     fn newer_abi(&self) -> Option<u32> {
-        let turns = self.exports().filter_map(|(name, _)| name.strip_suffix("_turn")?.rsplit_once("_v"));
+        let turns =
+            self.exports().filter_map(|(name, _)| name.strip_suffix("_turn")?.rsplit_once("_v"));
         turns.filter_map(|(_, version)| version.parse().ok()).find(|&version| version > ABI_VERSION)
     }
 
@@ -87,13 +88,19 @@ impl<'a> Shape<'a> {
         if let Some(version) = self.newer_abi() {
             return newer_abi(version);
         }
-        let turns = listed(Part::all().map(|part| format!("`{}`", turn_export(part.role()).0)), "or");
-        format!("it has no export {turns}, and no `{COMMAND}`: name the bot in the SDK's export macro")
+        let turns =
+            listed(Part::all().map(|part| format!("`{}`", turn_export(part.role()).0)), "or");
+        format!(
+            "it has no export {turns}, and no `{COMMAND}`: name the bot in the SDK's export macro"
+        )
     }
 
     /// How the module plays `role`, if it can.
     pub fn interface(&self, role: &Role) -> Result<Interface, String> {
-        let typed_so = |(name, wanted): (String, Signature)| match self.export(&name).map(|e| self.signature(e)) {
+        let typed_so = |(name, wanted): (String, Signature)| match self
+            .export(&name)
+            .map(|e| self.signature(e))
+        {
             Some(Some(found)) if found != wanted => {
                 Err(format!("its export `{name}` has the type {found}, and needs {wanted}"))
             }
@@ -104,7 +111,11 @@ impl<'a> Shape<'a> {
         if self.is_stdio() {
             return typed_so((COMMAND.into(), Signature::new("", ""))).map(|()| Interface::Stdio);
         } else if self.export(&turn).is_some() {
-            let exports = [turn_export(role), start_export(role), (INITIALIZE.into(), Signature::new("", ""))];
+            let exports = [
+                turn_export(role),
+                start_export(role),
+                (INITIALIZE.into(), Signature::new("", "")),
+            ];
             return exports.into_iter().try_for_each(typed_so).map(|()| Interface::Abi);
         }
         let others = listed(self.parts().iter().map(|part| part.role().name), "and a");
@@ -113,7 +124,10 @@ impl<'a> Shape<'a> {
             None if others.is_empty() => {
                 format!("the export `{turn}` is missing: name the bot in `export_{}!`", role.name)
             }
-            None => format!("wrong role: it is a {others}, not a {} (it has no export `{turn}`)", role.name),
+            None => format!(
+                "wrong role: it is a {others}, not a {} (it has no export `{turn}`)",
+                role.name
+            ),
         })
     }
 
@@ -125,8 +139,12 @@ impl<'a> Shape<'a> {
             let version = module.strip_prefix("ratrace_v").and_then(|version| version.parse().ok());
             let offered = imports::all().find(|import| (import.0, import.1) == (module, name));
             return Err(match (offered, version) {
-                (Some((.., wanted)), _) if self.signature(kind).as_ref() == Some(&wanted) => continue,
-                (Some((.., wanted)), _) => format!("its import `{shown}` must be a function of type {wanted}"),
+                (Some((.., wanted)), _) if self.signature(kind).as_ref() == Some(&wanted) => {
+                    continue;
+                }
+                (Some((.., wanted)), _) => {
+                    format!("its import `{shown}` must be a function of type {wanted}")
+                }
                 (None, Some(version)) if version > ABI_VERSION => newer_abi(version),
                 (None, _) => format!(
                     "unknown import `{shown}`: a bot may import only `{}.log` and WASI preview 1",
@@ -140,11 +158,16 @@ impl<'a> Shape<'a> {
     /// Whether its memory and table start within their caps.
     pub fn check_size(&self, limits: &Limits) -> Result<(), String> {
         let types = self.types.as_ref();
-        let memory = (0..types.memory_count()).map(|index| types.memory_at(index).initial * PAGE_BYTES).sum::<u64>();
-        let table = (0..types.table_count()).map(|index| types.table_at(index).initial).sum::<u64>();
+        let memory = (0..types.memory_count())
+            .map(|index| types.memory_at(index).initial * PAGE_BYTES)
+            .sum::<u64>();
+        let table =
+            (0..types.table_count()).map(|index| types.table_at(index).initial).sum::<u64>();
         if memory > limits.memory_bytes() as u64 {
             let (asked, cap) = (memory.div_ceil(MIB as u64), limits.memory_mib);
-            Err(format!("its memory starts at {asked} MiB, over the cap of {cap} MiB: shrink its static arrays or its stack"))
+            Err(format!(
+                "its memory starts at {asked} MiB, over the cap of {cap} MiB: shrink its static arrays or its stack"
+            ))
         } else if types.table_count() > 1 || table > TABLE_ELEMENTS as u64 {
             let cap = grouped(TABLE_ELEMENTS as u64);
             Err(format!("its tables are over the cap: use one table of at most {cap} elements"))
@@ -163,7 +186,10 @@ fn newer_abi(version: u32) -> String {
 
 pub fn turn_export(role: &Role) -> (String, Signature) {
     let parameters = role.parameters.iter().map(|int| if *int == Int::I64 { 'I' } else { 'i' });
-    (format!("{}_v{ABI_VERSION}_turn", role.name), Signature::new(&String::from_iter(parameters), "i"))
+    (
+        format!("{}_v{ABI_VERSION}_turn", role.name),
+        Signature::new(&String::from_iter(parameters), "i"),
+    )
 }
 
 pub fn start_export(role: &Role) -> (String, Signature) {
@@ -179,7 +205,9 @@ pub struct Signature {
 impl Signature {
     /// From letters: `i` is an i32 and `I` an i64.
     pub fn new(parameters: &str, results: &str) -> Self {
-        let types = |letters: &str| letters.chars().map(|c| if c == 'I' { ValType::I64 } else { ValType::I32 }).collect();
+        let types = |letters: &str| {
+            letters.chars().map(|c| if c == 'I' { ValType::I64 } else { ValType::I32 }).collect()
+        };
         Self { parameters: types(parameters), results: types(results) }
     }
 
@@ -198,7 +226,8 @@ impl Signature {
 
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |types: &[ValType]| Vec::from_iter(types.iter().map(ValType::to_string)).join(", ");
+        let list =
+            |types: &[ValType]| Vec::from_iter(types.iter().map(ValType::to_string)).join(", ");
         write!(f, "({}) -> ({})", list(&self.parameters), list(&self.results))
     }
 }

@@ -35,7 +35,12 @@ impl<'a> StdioBot<'a> {
         let stand_in = State::new(state.meter.limits, state.briefing);
         let handover = Arc::new(Mutex::new(state));
         let store = Guest::store(linked.module().engine(), stand_in, Some(handover.clone()));
-        Self { role, handover, life: Life::Running(Box::pin(live(linked, store))), scratch: Vec::new() }
+        Self {
+            role,
+            handover,
+            life: Life::Running(Box::pin(live(linked, store))),
+            scratch: Vec::new(),
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -54,13 +59,16 @@ impl<'a> StdioBot<'a> {
         }
         let line = String::from_utf8_lossy(self.scratch.trim_ascii());
         (self.role.protocol.read_move)(&line).map_err(|rule| {
-            Reason::IllegalMove.because(format!("it wrote `{}`, but {rule}", shortened(&line, 40))).into()
+            Reason::IllegalMove
+                .because(format!("it wrote `{}`, but {rule}", shortened(&line, 40)))
+                .into()
         })
     }
 
     fn resume(&mut self) -> Result<(), Box<Failure>> {
         let Life::Running(future) = &mut self.life else { return Ok(()) };
-        if let Poll::Ready(failure) = future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        if let Poll::Ready(failure) = future.as_mut().poll(&mut Context::from_waker(Waker::noop()))
+        {
             if matches!(*failure, Failure::Fault(_)) || self.state().world.has_flooded {
                 return Err(failure);
             }
@@ -137,14 +145,18 @@ async fn live(linked: &InstancePre<Guest>, mut store: Store<Guest>) -> Box<Failu
 
 pub fn link(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
     type Arguments = (u32, u32, u32, u32);
-    linker.func_wrap_async(wasi::MODULE, "fd_read", |mut caller, (fd, vectors, count, total): Arguments| {
-        Box::new(async move {
-            if fd == 0 && caller.data().state.input.is_empty() {
-                wait_for_input(&mut caller).await?;
-            }
-            wasi::fd_read(caller, fd, vectors, count, total)
-        })
-    })?;
+    linker.func_wrap_async(
+        wasi::MODULE,
+        "fd_read",
+        |mut caller, (fd, vectors, count, total): Arguments| {
+            Box::new(async move {
+                if fd == 0 && caller.data().state.input.is_empty() {
+                    wait_for_input(&mut caller).await?;
+                }
+                wasi::fd_read(caller, fd, vectors, count, total)
+            })
+        },
+    )?;
     Ok(())
 }
 
@@ -155,7 +167,10 @@ async fn wait_for_input(caller: &mut Caller<'_, Guest>) -> wasmtime::Result<()> 
     end_turn(&mut *caller)?;
     hand_over(caller.data_mut());
     let mut has_waited = false;
-    poll_fn(|_| if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    poll_fn(
+        |_| if std::mem::replace(&mut has_waited, true) { Poll::Ready(()) } else { Poll::Pending },
+    )
+    .await;
     hand_over(caller.data_mut());
     begin_turn(caller)
 }

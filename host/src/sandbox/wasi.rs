@@ -81,7 +81,9 @@ pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
         .func_wrap(MODULE, "fd_prestat_get", move |caller: C, _: u32, _: u32| {
             answer(caller, &[], BAD_DESCRIPTOR)
         })?
-        .func_wrap(MODULE, "fd_close", move |caller: C, fd: u32| answer(caller, &[], standard(fd, OK)))?
+        .func_wrap(MODULE, "fd_close", move |caller: C, fd: u32| {
+            answer(caller, &[], standard(fd, OK))
+        })?
         .func_wrap(MODULE, "fd_seek", move |caller: C, fd: u32, _: i64, _: u32, _: u32| {
             answer(caller, &[], standard(fd, IS_A_PIPE))
         })?
@@ -117,7 +119,13 @@ fn finish_transfer(mut caller: Caller<Guest>, count: u32, moved: u64, total: u32
     Ok(OK)
 }
 
-pub fn fd_read(mut caller: Caller<Guest>, fd: u32, vectors: u32, count: u32, total: u32) -> Result<i32> {
+pub fn fd_read(
+    mut caller: Caller<Guest>,
+    fd: u32,
+    vectors: u32,
+    count: u32,
+    total: u32,
+) -> Result<i32> {
     if fd != 0 || count > MOST_VECTORS {
         return refuse(caller, count);
     }
@@ -130,7 +138,13 @@ pub fn fd_read(mut caller: Caller<Guest>, fd: u32, vectors: u32, count: u32, tot
     finish_transfer(caller, count, moved, total)
 }
 
-fn fd_write(mut caller: Caller<Guest>, fd: u32, vectors: u32, count: u32, total: u32) -> Result<i32> {
+fn fd_write(
+    mut caller: Caller<Guest>,
+    fd: u32,
+    vectors: u32,
+    count: u32,
+    total: u32,
+) -> Result<i32> {
     if !matches!(fd, 1 | 2) || count > MOST_VECTORS {
         return refuse(caller, count);
     }
@@ -146,13 +160,20 @@ fn fd_write(mut caller: Caller<Guest>, fd: u32, vectors: u32, count: u32, total:
             state.output.extend(bytes);
         } else {
             state.world.has_flooded = true;
-            return Err(Reason::Protocol.because("it wrote over 64 KiB of output without reading").into());
+            return Err(Reason::Protocol
+                .because("it wrote over 64 KiB of output without reading")
+                .into());
         }
     }
     finish_transfer(caller, count, moved, total)
 }
 
-fn clock_time_get(mut caller: Caller<Guest>, clock: u32, _precision: u64, result: u32) -> Result<i32> {
+fn clock_time_get(
+    mut caller: Caller<Guest>,
+    clock: u32,
+    _precision: u64,
+    result: u32,
+) -> Result<i32> {
     let left = charge(&mut caller, 0)?;
     let (mut memory, state) = open(&mut caller)?;
     memory.put(result, &state.world.now(clock, state.meter.elapsed(left)).to_le_bytes())?;
@@ -160,7 +181,13 @@ fn clock_time_get(mut caller: Caller<Guest>, clock: u32, _precision: u64, result
 }
 
 /// Sleeps by moving the clock. Every subscription is reported as ready.
-fn poll_oneoff(mut caller: Caller<Guest>, asked: u32, events: u32, count: u32, total: u32) -> Result<i32> {
+fn poll_oneoff(
+    mut caller: Caller<Guest>,
+    asked: u32,
+    events: u32,
+    count: u32,
+    total: u32,
+) -> Result<i32> {
     const SUBSCRIPTION_BYTES: u32 = 48;
     const EVENT_BYTES: u32 = 32;
     let left = charge(&mut caller, u64::from(count) * u64::from(SUBSCRIPTION_BYTES + EVENT_BYTES))?;
@@ -170,9 +197,11 @@ fn poll_oneoff(mut caller: Caller<Guest>, asked: u32, events: u32, count: u32, t
     let (mut memory, state) = open(&mut caller)?;
     let mut shortest = u64::MAX;
     for index in 0..count {
-        let subscription = &*memory.at(asked.saturating_add(index * SUBSCRIPTION_BYTES), SUBSCRIPTION_BYTES.into())?;
+        let subscription = &*memory
+            .at(asked.saturating_add(index * SUBSCRIPTION_BYTES), SUBSCRIPTION_BYTES.into())?;
         let (kind, is_absolute) = (subscription[8], subscription[40] & 1 == 1);
-        let now = state.world.now(u32::from_le_bytes(field(subscription, 16)), state.meter.elapsed(left));
+        let now =
+            state.world.now(u32::from_le_bytes(field(subscription, 16)), state.meter.elapsed(left));
         let timeout = if kind == 0 { u64::from_le_bytes(field(subscription, 24)) } else { 0 };
         shortest = shortest.min(timeout.saturating_sub(if is_absolute { now } else { 0 }));
 

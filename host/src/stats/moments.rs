@@ -62,24 +62,33 @@ mod tests {
         let dice = |rng: &mut Rng| (0..4).map(|_| rng.below(6) as f64).sum::<f64>();
         // Skewed, like the rounds that a cat wastes on wrong guesses.
         let waits = |rng: &mut Rng| (0..).take_while(|_| rng.chance(0.75)).count() as f64;
-        for (draw, truth, samples) in [(dice as fn(&mut Rng) -> f64, 10.0, 5), (dice, 10.0, 100), (waits, 3.0, 200)] {
+        for (draw, truth, samples) in
+            [(dice as fn(&mut Rng) -> f64, 10.0, 5), (dice, 10.0, 100), (waits, 3.0, 200)]
+        {
             let covers = |_: &u32| {
                 let [low, high] = interval((0..samples).map(|_| draw(&mut rng))).unwrap();
                 (low..=high).contains(&truth)
             };
             let covered = (0..4_000).filter(covers).count();
-            assert!((3_730..=3_850).contains(&covered), "{covered} of 4,000 with {samples} samples");
+            assert!(
+                (3_730..=3_850).contains(&covered),
+                "{covered} of 4,000 with {samples} samples"
+            );
         }
     }
 
     #[test]
     fn one_sample_gives_no_interval_and_equal_samples_give_a_point() {
-        assert_eq!([interval([]), interval([7.0]), interval([0.1; 9])], [None, None, Some([0.1, 0.1])]);
+        assert_eq!(
+            [interval([]), interval([7.0]), interval([0.1; 9])],
+            [None, None, Some([0.1, 0.1])]
+        );
     }
 
     #[test]
     fn quantiles_match_the_printed_tables() {
-        let quantiles = [2, 11, 5_000, 5_001, 10_000_000].map(|samples| (student(samples).unwrap() * 1e4).round());
+        let quantiles = [2, 11, 5_000, 5_001, 10_000_000]
+            .map(|samples| (student(samples).unwrap() * 1e4).round());
         assert_eq!(quantiles, [127_062.0, 22_281.0, 19_604.0, 19_604.0, 19_600.0]);
     }
 }

@@ -50,15 +50,19 @@ impl Profile {
         let mut profile = Self::default();
         for pairing in pairings.filter(|_| games > 0) {
             let sign = tournament.division(pairing).game.roles[seat].better.sign();
-            let (mut against, mut total) = (Against { pairing, score: 0.0, wins: 0, forfeits: 0 }, 0);
+            let (mut against, mut total) =
+                (Against { pairing, score: 0.0, wins: 0, forfeits: 0 }, 0);
             store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
                 total += i64::from(record.score);
                 against.wins += u32::from(record.winner == Some(seat));
-                against.forfeits += u32::from(record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat));
+                against.forfeits +=
+                    u32::from(record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat));
                 profile.add(&Sample { pairing, index, record }, seat, sign);
                 Ok(())
             })?;
-            profile.pairings.push(Against { score: rounded(total as f64 / f64::from(games)), ..against });
+            profile
+                .pairings
+                .push(Against { score: rounded(total as f64 / f64::from(games)), ..against });
         }
         Ok(profile)
     }
@@ -66,7 +70,8 @@ impl Profile {
     fn add(&mut self, sample: &Sample, seat: usize, sign: i64) {
         let cost = |sample: &Sample| sign * i64::from(sample.record.score);
         *self.histogram.entry(bin_of(sample.record.score)).or_default() += 1;
-        if let Some(forfeit) = sample.record.forfeit.as_ref().filter(|forfeit| forfeit.seat == seat) {
+        if let Some(forfeit) = sample.record.forfeit.as_ref().filter(|forfeit| forfeit.seat == seat)
+        {
             self.forfeits.entry(forfeit.reason).or_insert_with(|| (0, sample.clone())).0 += 1;
         }
         if self.best.as_ref().is_none_or(|best| cost(sample) < cost(best)) {

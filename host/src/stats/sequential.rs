@@ -38,7 +38,8 @@ impl Sequential {
 
     /// The means that the test does not reject; `None` while it rejects none.
     pub fn interval(&self) -> Option<Interval> {
-        let mut far = (0..40).map(|power| 2f64.powi(power)).find(|&distance| self.rejects(distance))?;
+        let mut far =
+            (0..40).map(|power| 2f64.powi(power)).find(|&distance| self.rejects(distance))?;
         let mut near = 0.0;
         for _halving in 0..80 {
             let middle = f64::midpoint(near, far);
@@ -73,9 +74,12 @@ mod tests {
     fn equal_bots_get_at_most_5_percent_false_verdicts_even_with_outliers() {
         let mut rng = Rng::new(7);
         for (deviation, outlier_chance) in [(1.5, 0.0), (7.5, 0.0), (7.5, 0.001), (7.5, 0.02)] {
-            let mut game = || if rng.chance(outlier_chance) { 10_000.0 } else { score(&mut rng, deviation) };
+            let mut game =
+                || if rng.chance(outlier_chance) { 10_000.0 } else { score(&mut rng, deviation) };
             let wrong = (0..1_000).filter(|_| decide(|| game() - game()).is_some()).count();
-            println!("deviation {deviation}, outliers {outlier_chance}: {wrong} false verdicts in 1,000");
+            println!(
+                "deviation {deviation}, outliers {outlier_chance}: {wrong} false verdicts in 1,000"
+            );
             assert!(wrong <= 50);
         }
     }
@@ -84,11 +88,17 @@ mod tests {
     fn small_gaps_are_found_within_the_cap() {
         let mut rng = Rng::new(8);
         for (gap, deviation, most) in [(0.1, 1.3, 4_000), (1.0, 7.5, 1_500)] {
-            let trial = |_| decide(|| gap + score(&mut rng, deviation) - score(&mut rng, deviation));
+            let trial =
+                |_| decide(|| gap + score(&mut rng, deviation) - score(&mut rng, deviation));
             let right = (0..500).filter_map(trial).filter(|&(_, mean)| mean > 0.0);
             let mut counts: Vec<u32> = right.map(|(count, _)| count).collect();
             counts.sort();
-            println!("gap {gap}: {} of 500 found, median {}, 90% by {}", counts.len(), counts[250], counts[450]);
+            println!(
+                "gap {gap}: {} of 500 found, median {}, 90% by {}",
+                counts.len(),
+                counts[250],
+                counts[450]
+            );
             assert!(counts.len() >= 490 && counts[250] <= most);
         }
     }
@@ -98,7 +108,10 @@ mod tests {
         let (mut rng, mut test) = (Rng::new(9), Sequential::default());
         for _ in 0..2_000 {
             test.add(1.0 + score(&mut rng, 5.0) - score(&mut rng, 5.0));
-            assert_eq!(test.is_decided(), test.interval().is_some_and(|[low, high]| low * high > 0.0));
+            assert_eq!(
+                test.is_decided(),
+                test.interval().is_some_and(|[low, high]| low * high > 0.0)
+            );
         }
         assert!(test.is_decided());
     }

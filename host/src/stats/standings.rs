@@ -59,7 +59,11 @@ impl Row {
 
 impl Standings {
     pub fn of_all(store: &Store, tournament: &Tournament) -> Result<Vec<Self>> {
-        store.read(|| (0..tournament.divisions.len()).map(|division| Self::of(store, tournament, division)).collect())
+        store.read(|| {
+            (0..tournament.divisions.len())
+                .map(|division| Self::of(store, tournament, division))
+                .collect()
+        })
     }
 
     fn of(store: &Store, tournament: &Tournament, number: usize) -> Result<Self> {
@@ -74,7 +78,10 @@ impl Standings {
             for &row in &rows {
                 ranked = store.missing(row, 0..ranked)?.first().map_or(ranked, |gap| gap.start);
             }
-            standings = Self { stored: standings.stored, ..Self::sum(store, division, pairings(), ranked)? };
+            standings = Self {
+                stored: standings.stored,
+                ..Self::sum(store, division, pairings(), ranked)?
+            };
         }
         for (board, role) in standings.boards.iter_mut().zip(division.game.roles) {
             board.retain(|row| row.games > 0);
@@ -84,9 +91,16 @@ impl Standings {
         Ok(standings)
     }
 
-    fn sum(store: &Store, division: &Division, pairings: impl Iterator<Item = (Pairing, i64)>, ranked: u32) -> Result<Self> {
-        let empty_board = |count: usize| (0..count).map(|place| Row { place, ..Row::default() }).collect();
-        let mut boards: Vec<Vec<Row>> = division.entrants.iter().map(Vec::len).map(empty_board).collect();
+    fn sum(
+        store: &Store,
+        division: &Division,
+        pairings: impl Iterator<Item = (Pairing, i64)>,
+        ranked: u32,
+    ) -> Result<Self> {
+        let empty_board =
+            |count: usize| (0..count).map(|place| Row { place, ..Row::default() }).collect();
+        let mut boards: Vec<Vec<Row>> =
+            division.entrants.iter().map(Vec::len).map(empty_board).collect();
         let (mut stored, mut totals) = (0, Vec::new());
         for (pairing, row) in pairings {
             let tally = store.tally(row, ranked)?;
@@ -96,7 +110,13 @@ impl Standings {
             stored += u64::from(tally.games);
             totals.push(tally.score);
         }
-        Ok(Self { ranked, stored, boards, totals, seconds: division.entrants.get(1).map_or(1, Vec::len) })
+        Ok(Self {
+            ranked,
+            stored,
+            boards,
+            totals,
+            seconds: division.entrants.get(1).map_or(1, Vec::len),
+        })
     }
 
     fn add_intervals<P: Iterator<Item = (Pairing, i64)>>(
@@ -108,10 +128,12 @@ impl Standings {
         let bots: usize = division.entrants.iter().map(Vec::len).sum();
         let block = (BLOCK_CELLS / bots).min(LONGEST_BLOCK).min(self.ranked as usize).max(1);
         // For each seat and row: its own score, its gap to the leader, and its gap to the row above.
-        let mut moments: Vec<Vec<[Moments; 3]>> = self.boards.iter().map(|board| vec![Default::default(); board.len()]).collect();
+        let mut moments: Vec<Vec<[Moments; 3]>> =
+            self.boards.iter().map(|board| vec![Default::default(); board.len()]).collect();
         for start in (0..self.ranked).step_by(block) {
             let indices = start..self.ranked.min(start + block as u32);
-            let mut sums: Vec<Vec<i64>> = division.entrants.iter().map(|list| vec![0; list.len() * block]).collect();
+            let mut sums: Vec<Vec<i64>> =
+                division.entrants.iter().map(|list| vec![0; list.len() * block]).collect();
             for (pairing, row) in pairings() {
                 store.each_score(row, indices.clone(), |index, score| {
                     for (sums, place) in sums.iter_mut().zip(pairing.places) {
@@ -123,10 +145,15 @@ impl Standings {
                 let opponents = (division.pairing_count() / board.len()) as f64;
                 let sign = division.game.roles[seat].better.sign();
                 for (position, moments) in moments[seat].iter_mut().enumerate() {
-                    let compared = [position, 0, position.saturating_sub(1)].map(|other| board[other].place * block);
+                    let compared = [position, 0, position.saturating_sub(1)]
+                        .map(|other| board[other].place * block);
                     for offset in 0..indices.len() {
                         let [own, leader, above] = compared.map(|first| sums[seat][first + offset]);
-                        for (moments, sum) in moments.iter_mut().zip([own, sign * (own - leader), sign * (own - above)]) {
+                        for (moments, sum) in moments.iter_mut().zip([
+                            own,
+                            sign * (own - leader),
+                            sign * (own - above),
+                        ]) {
                             moments.add(sum as f64 / opponents);
                         }
                     }
@@ -136,11 +163,14 @@ impl Standings {
 
         let student = student(self.ranked);
         for (board, moments) in self.boards.iter_mut().zip(moments) {
-            for (position, (row, [own, to_leader, to_above])) in board.iter_mut().zip(moments).enumerate() {
+            for (position, (row, [own, to_leader, to_above])) in
+                board.iter_mut().zip(moments).enumerate()
+            {
                 row.ci95 = own.interval(row.score, student);
                 if position > 0 {
                     row.gap_ci95 = to_leader.interval(row.gap, student);
-                    row.is_close = to_above.interval(to_above.mean, student).is_none_or(|[low, _]| low <= 0.0);
+                    row.is_close =
+                        to_above.interval(to_above.mean, student).is_none_or(|[low, _]| low <= 0.0);
                 }
             }
         }
@@ -158,7 +188,8 @@ fn rank(board: &mut [Row], sign: i64) {
     board.sort_by_key(|row| row.total * i128::from(sign));
     for position in 0..board.len() {
         let is_tied = position > 0 && board[position].total == board[position - 1].total;
-        let (rank, best) = (if is_tied { board[position - 1].rank } else { position + 1 }, board[0].total);
+        let (rank, best) =
+            (if is_tied { board[position - 1].rank } else { position + 1 }, board[0].total);
         let row = &mut board[position];
         row.rank = rank;
         row.score = rounded(row.total as f64 / row.games as f64);

@@ -28,7 +28,8 @@ pub struct Tally {
 impl Store {
     /// Adds a game, and says whether it was new.
     pub fn add(&self, Played { pairing, index, record }: &Played) -> Result<bool> {
-        let insert = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let insert =
+            "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
         let ([first, second], forfeit) = (record.usage, record.forfeit.as_deref());
         let added = self.query(|db| {
             db.prepare_cached(insert)?.execute(params![
@@ -62,7 +63,10 @@ impl Store {
         loop {
             let chunk: Vec<(u32, Option<Record>)> = self.query(|db| {
                 let mut statement = db.prepare_cached(select)?;
-                let rows = statement.query_map(params![row, indices.start, indices.end], |row| Ok((row.get(1)?, decode(row).ok())))?;
+                let rows = statement
+                    .query_map(params![row, indices.start, indices.end], |row| {
+                        Ok((row.get(1)?, decode(row).ok()))
+                    })?;
                 rows.take(CHUNK).collect()
             })?;
             let next = chunk.get(CHUNK - 1).map(|(index, _)| index + 1);
@@ -72,9 +76,19 @@ impl Store {
         }
     }
 
-    pub fn each_game(&self, row: i64, indices: Range<u32>, mut visit: impl FnMut(u32, Record) -> Result<()>) -> Result<()> {
+    pub fn each_game(
+        &self,
+        row: i64,
+        indices: Range<u32>,
+        mut visit: impl FnMut(u32, Record) -> Result<()>,
+    ) -> Result<()> {
         self.each_row(row, indices, |index, record| {
-            visit(index, record.ok_or_else(|| self.damaged("a game's row makes no sense (`ratrace verify` names it)"))?)
+            visit(
+                index,
+                record.ok_or_else(|| {
+                    self.damaged("a game's row makes no sense (`ratrace verify` names it)")
+                })?,
+            )
         })
     }
 
@@ -87,9 +101,16 @@ impl Store {
         Ok(found)
     }
 
-    pub fn each_score(&self, row: i64, indices: Range<u32>, mut visit: impl FnMut(u32, i32)) -> Result<()> {
+    pub fn each_score(
+        &self,
+        row: i64,
+        indices: Range<u32>,
+        mut visit: impl FnMut(u32, i32),
+    ) -> Result<()> {
         self.query(|db| {
-            let mut statement = db.prepare_cached("SELECT idx, score FROM games WHERE pairing = ? AND idx >= ? AND idx < ?")?;
+            let mut statement = db.prepare_cached(
+                "SELECT idx, score FROM games WHERE pairing = ? AND idx >= ? AND idx < ?",
+            )?;
             let mut rows = statement.query(params![row, indices.start, indices.end])?;
             while let Some(row) = rows.next()? {
                 visit(row.get(0)?, row.get(1)?);
@@ -100,11 +121,16 @@ impl Store {
 
     pub fn count(&self, row: i64, indices: Range<u32>) -> Result<u32> {
         let select = "SELECT count(*) FROM games WHERE pairing = ? AND idx >= ? AND idx < ?";
-        self.query(|db| db.prepare_cached(select)?.query_row(params![row, indices.start, indices.end], |row| row.get(0)))
+        self.query(|db| {
+            db.prepare_cached(select)?
+                .query_row(params![row, indices.start, indices.end], |row| row.get(0))
+        })
     }
 
     pub fn count_all(&self) -> Result<u64> {
-        self.query(|db| db.query_row("SELECT count(*) FROM games", [], |row| row.get(0)).map(i64::cast_unsigned))
+        self.query(|db| {
+            db.query_row("SELECT count(*) FROM games", [], |row| row.get(0)).map(i64::cast_unsigned)
+        })
     }
 
     /// The runs among `indices` that are not stored.
@@ -130,7 +156,8 @@ impl Store {
             db.prepare_cached(select)?.query_row(params![row, games], |row| {
                 // Seats are 0 and 1, so a column's total is the second seat's share of its count.
                 let by_seat = |column: usize| -> rusqlite::Result<[u32; 2]> {
-                    let (both, second) = (row.get::<_, u32>(column)?, row.get::<_, f64>(column + 1)? as u32);
+                    let (both, second) =
+                        (row.get::<_, u32>(column)?, row.get::<_, f64>(column + 1)? as u32);
                     Ok([both.saturating_sub(second), second])
                 };
                 Ok(Tally {
@@ -148,12 +175,15 @@ impl Store {
     /// Marks games as the ones to play from this file, which makes it a pack.
     pub fn want(&self, row: i64, indices: Range<u32>) -> Result<()> {
         let insert = "INSERT INTO wanted VALUES (?, ?, ?)";
-        self.query(|db| db.prepare_cached(insert)?.execute(params![row, indices.start, indices.end]).map(drop))
+        self.query(|db| {
+            db.prepare_cached(insert)?.execute(params![row, indices.start, indices.end]).map(drop)
+        })
     }
 
     pub fn wanted(&self, row: i64) -> Result<Vec<Range<u32>>> {
         self.query(|db| {
-            let mut statement = db.prepare_cached("SELECT start, stop FROM wanted WHERE pairing = ?")?;
+            let mut statement =
+                db.prepare_cached("SELECT start, stop FROM wanted WHERE pairing = ?")?;
             statement.query_map([row], |row| Ok(row.get(0)?..row.get(1)?))?.collect()
         })
     }
@@ -170,9 +200,11 @@ fn decode(row: &Row) -> rusqlite::Result<Record> {
     };
     let forfeit = match (seat(4)?, row.get::<_, Option<String>>(12)?, row.get(13)?) {
         (None, None, None) => None,
-        (Some(seat), Some(reason), Some(detail)) => {
-            Some(Box::new(Forfeit { seat, reason: Reason::named(&reason).ok_or_else(nonsense)?, detail }))
-        }
+        (Some(seat), Some(reason), Some(detail)) => Some(Box::new(Forfeit {
+            seat,
+            reason: Reason::named(&reason).ok_or_else(nonsense)?,
+            detail,
+        })),
         _ => return Err(nonsense()),
     };
     Ok(Record {

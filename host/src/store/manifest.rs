@@ -31,11 +31,17 @@ struct Section {
 impl Manifest {
     pub fn of(tournament: &Tournament) -> Self {
         let section = |division: &Division| {
-            let roles = division.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
-                let bots = entrants.iter().map(|bot| (bot.name.clone(), bot.module.to_string()));
-                (role.name.into(), bots.collect())
-            });
-            Section { game: division.game.name.into(), settings: division.settings(), bots: roles.collect() }
+            let roles =
+                division.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
+                    let bots =
+                        entrants.iter().map(|bot| (bot.name.clone(), bot.module.to_string()));
+                    (role.name.into(), bots.collect())
+                });
+            Section {
+                game: division.game.name.into(),
+                settings: division.settings(),
+                bots: roles.collect(),
+            }
         };
         Self {
             name: tournament.name.clone(),
@@ -58,7 +64,11 @@ impl Manifest {
             ("engine version", self.engine != other.engine),
             ("seed", self.seed != other.seed),
             ("limits", self.limits != other.limits),
-            ("settings", self.games.len() != other.games.len() || sections().any(|(a, b)| a.settings != b.settings)),
+            (
+                "settings",
+                self.games.len() != other.games.len()
+                    || sections().any(|(a, b)| a.settings != b.settings),
+            ),
             ("bots", sections().any(|(a, b)| a.bots != b.bots)),
             ("name", self.name != other.name),
             ("quarantined bots", self.to_json() != other.to_json()),
@@ -69,17 +79,27 @@ impl Manifest {
     pub fn read(json: &str) -> Option<Tournament> {
         let manifest: Self = serde_json::from_str(json).ok()?;
         let limits = Limits::parse(&toml::to_string(&manifest.limits).ok()?).ok()?;
-        let mut tournament = Tournament::new(manifest.name, manifest.seed.parse().ok()?, limits, manifest.engine);
+        let mut tournament =
+            Tournament::new(manifest.name, manifest.seed.parse().ok()?, limits, manifest.engine);
         tournament.quarantined = manifest.quarantined;
         for mut section in manifest.games.into_iter().take(GAMES.len()) {
             let game = GAMES.iter().find(|game| game.name == section.game)?;
             let settings = Settings::parse(game, &toml::to_string(&section.settings).ok()?).ok()?;
             let lists = game.roles.iter().map(|role| {
-                let bots = section.bots.remove(role.name).filter(|bots| (1..=BOTS_PER_ROLE).contains(&bots.len()))?;
-                bots.into_iter().map(|(name, hash)| Some((name, ModuleId::from_hex(hash).ok()?))).collect()
+                let bots = section
+                    .bots
+                    .remove(role.name)
+                    .filter(|bots| (1..=BOTS_PER_ROLE).contains(&bots.len()))?;
+                bots.into_iter()
+                    .map(|(name, hash)| Some((name, ModuleId::from_hex(hash).ok()?)))
+                    .collect()
             });
             tournament.add_division(settings, lists.collect::<Option<_>>()?);
         }
-        tournament.divisions.iter().all(|division| division.pairing_count() <= PAIRINGS).then_some(tournament)
+        tournament
+            .divisions
+            .iter()
+            .all(|division| division.pairing_count() <= PAIRINGS)
+            .then_some(tournament)
     }
 }

@@ -40,9 +40,14 @@ impl Store {
         self.transaction(TransactionBehavior::Deferred, work)
     }
 
-    fn transaction<T>(&self, behavior: TransactionBehavior, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn transaction<T>(
+        &self,
+        behavior: TransactionBehavior,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         let explain = |error: rusqlite::Error| explain(&self.path, error);
-        let transaction = Transaction::new_unchecked(&self.connection, behavior).map_err(explain)?;
+        let transaction =
+            Transaction::new_unchecked(&self.connection, behavior).map_err(explain)?;
         let result = work()?;
         transaction.commit().map_err(explain)?;
         Ok(result)
@@ -55,18 +60,27 @@ impl Store {
 
 fn damaged(path: &Path, how: impl std::fmt::Display) -> Error {
     let problem = format!("{} is damaged: {how}", path.display());
-    Error::bad_input(problem, "it is left untouched; restore a copy, or name another file with --results")
+    Error::bad_input(
+        problem,
+        "it is left untouched; restore a copy, or name another file with --results",
+    )
 }
 
 fn explain(path: &Path, error: rusqlite::Error) -> Error {
     let shown = path.display();
     let kept = "The games stored so far are safe";
     match error.sqlite_error_code() {
-        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::TooBig) => damaged(path, error),
-        Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Error::bad_input(
-            format!("cannot write to {shown}: the file or its folder is read-only or missing ({error})"),
-            "name a file in a writable folder with --results",
-        ),
+        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::TooBig) => {
+            damaged(path, error)
+        }
+        Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
+            Error::bad_input(
+                format!(
+                    "cannot write to {shown}: the file or its folder is read-only or missing ({error})"
+                ),
+                "name a file in a writable folder with --results",
+            )
+        }
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::Fault(format!(
             "cannot use {shown}: {error}. {kept}: make room on the disk, and run the same command again"
         )),

@@ -23,7 +23,10 @@ impl Store {
     pub fn open(path: &Path) -> Result<Self> {
         if is_new(path)? {
             let problem = format!("there are no results in {}", path.display());
-            return Err(Error::bad_input(problem, "play some with `ratrace run`, or name the file with --results"));
+            return Err(Error::bad_input(
+                problem,
+                "play some with `ratrace run`, or name the file with --results",
+            ));
         }
         // Even a reader may have to roll back what a killed run left half written.
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
@@ -33,13 +36,17 @@ impl Store {
 
     pub fn open_or_create(path: &Path) -> Result<Self> {
         is_new(path)?;
-        let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        let store =
+            Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
         let is_blank = || store.pragma("application_id").map(|id: i32| id == 0);
         if is_blank()? {
             let id = i32::from_be_bytes(APPLICATION_ID);
-            let script = format!("{SCHEMA} PRAGMA application_id = {id}; PRAGMA user_version = {FORMAT};");
+            let script =
+                format!("{SCHEMA} PRAGMA application_id = {id}; PRAGMA user_version = {FORMAT};");
             // Another run may be creating it at this moment.
-            store.write(|| if is_blank()? { store.query(|db| db.execute_batch(&script)) } else { Ok(()) })?;
+            store.write(|| {
+                if is_blank()? { store.query(|db| db.execute_batch(&script)) } else { Ok(()) }
+            })?;
         }
         store.check()?;
         Ok(store)
@@ -48,7 +55,10 @@ impl Store {
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
         let connect = || {
             // With a folder in front, SQLite takes no name for `:memory:` or a URI.
-            let connection = Connection::open_with_flags(Path::new(".").join(path), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+            let connection = Connection::open_with_flags(
+                Path::new(".").join(path),
+                flags | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+            )?;
             connection.busy_timeout(LONGEST_WAIT)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
@@ -67,11 +77,19 @@ impl Store {
         match self.pragma("user_version")? {
             FORMAT => {}
             0 if self.pragma::<i32>("page_count")? == 0 => {
-                return Err(Error::bad_input(format!("there are no results in {shown}"), "play some with `ratrace run`"));
+                return Err(Error::bad_input(
+                    format!("there are no results in {shown}"),
+                    "play some with `ratrace run`",
+                ));
             }
             newer if newer > FORMAT => {
-                let problem = format!("{shown} is from a newer ratrace: its format is {newer}, and this one reads {FORMAT}");
-                return Err(Error::bad_input(problem, "upgrade ratrace; the file is left untouched"));
+                let problem = format!(
+                    "{shown} is from a newer ratrace: its format is {newer}, and this one reads {FORMAT}"
+                );
+                return Err(Error::bad_input(
+                    problem,
+                    "upgrade ratrace; the file is left untouched",
+                ));
             }
             other => return Err(self.damaged(format_args!("its format is {other}"))),
         }
@@ -86,7 +104,10 @@ impl Store {
         }
         match self.pragma::<String>("quick_check")?.as_str() {
             "ok" => Ok(()),
-            report => Err(self.damaged(report.lines().find(|line| !line.starts_with('*')).unwrap_or(report))),
+            report => {
+                Err(self
+                    .damaged(report.lines().find(|line| !line.starts_with('*')).unwrap_or(report)))
+            }
         }
     }
 }
@@ -99,7 +120,10 @@ fn tables(db: &Connection) -> rusqlite::Result<Vec<(String, String)>> {
 /// Whether nothing is there yet. Any other file must be ours before SQLite may touch it.
 fn is_new(path: &Path) -> Result<bool> {
     let refuse = |why: &dyn std::fmt::Display| {
-        Error::bad_input(format!("{} {why}", path.display()), "it is left untouched; name another file with --results")
+        Error::bad_input(
+            format!("{} {why}", path.display()),
+            "it is left untouched; name another file with --results",
+        )
     };
     let mut header = Vec::new();
     let read = path.metadata().and_then(|metadata| match metadata.is_file() {
@@ -110,7 +134,13 @@ fn is_new(path: &Path) -> Result<bool> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(true),
         Err(error) => Err(refuse(&format_args!("cannot be read: {error}"))),
         Ok(()) if header.is_empty() => Ok(true),
-        Ok(()) if header.get(APPLICATION_ID_OFFSET..).is_some_and(|id| id.starts_with(&APPLICATION_ID)) => Ok(false),
+        Ok(())
+            if header
+                .get(APPLICATION_ID_OFFSET..)
+                .is_some_and(|id| id.starts_with(&APPLICATION_ID)) =>
+        {
+            Ok(false)
+        }
         Ok(()) => Err(refuse(&"is not a ratrace results database")),
     }
 }

@@ -19,14 +19,21 @@ impl Store {
         let lists = tournament.divisions.iter().flat_map(|division| &division.entrants);
         for module in lists.flatten().map(|entrant| &entrant.module) {
             let hash = module.to_string();
-            let is_stored = self.query(|db| db.prepare_cached("SELECT 1 FROM modules WHERE hash = ?")?.exists([&hash]))?;
+            let is_stored = self.query(|db| {
+                db.prepare_cached("SELECT 1 FROM modules WHERE hash = ?")?.exists([&hash])
+            })?;
             if !is_stored && let Some(bytes) = bytes_of(module)? {
-                self.query(|db| db.execute("INSERT INTO modules VALUES (?, ?)", params![hash, bytes.as_ref()]))?;
+                self.query(|db| {
+                    db.execute("INSERT INTO modules VALUES (?, ?)", params![hash, bytes.as_ref()])
+                })?;
             }
         }
         for pairing in tournament.distinct_pairings() {
             if self.row(tournament, pairing)?.is_none() {
-                self.query(|db| db.prepare_cached("INSERT INTO pairings (key) VALUES (?)")?.execute([tournament.key(pairing)]))?;
+                self.query(|db| {
+                    db.prepare_cached("INSERT INTO pairings (key) VALUES (?)")?
+                        .execute([tournament.key(pairing)])
+                })?;
             }
         }
         let last = "SELECT 1 FROM tournaments WHERE id = (SELECT max(id) FROM tournaments) AND manifest = ? AND ? IN (1, shards)";
@@ -35,14 +42,26 @@ impl Store {
         }
         self.query(|db| {
             db.execute("DELETE FROM tournaments WHERE manifest = ?", [&manifest])?;
-            db.execute("INSERT INTO tournaments (manifest, shards) VALUES (?, ?)", params![manifest, shards])?;
+            db.execute(
+                "INSERT INTO tournaments (manifest, shards) VALUES (?, ?)",
+                params![manifest, shards],
+            )?;
             db.execute("DELETE FROM lineup", [])?;
-            let mut insert = db.prepare("INSERT INTO lineup SELECT id, ?, ?, ?, ? FROM pairings WHERE key = ?")?;
+            let mut insert =
+                db.prepare("INSERT INTO lineup SELECT id, ?, ?, ?, ? FROM pairings WHERE key = ?")?;
             tournament.pairings().try_for_each(|pairing| {
                 let division = tournament.division(pairing);
                 let mut names = tournament.entrants(pairing).map(|entrant| &entrant.name);
                 let (first, second) = (names.next(), names.next());
-                insert.execute(params![division.game.name, division.games, first, second, tournament.key(pairing)]).map(drop)
+                insert
+                    .execute(params![
+                        division.game.name,
+                        division.games,
+                        first,
+                        second,
+                        tournament.key(pairing)
+                    ])
+                    .map(drop)
             })
         })
     }
@@ -50,23 +69,36 @@ impl Store {
     /// Every stored tournament, the last one first.
     pub fn tournaments(&self) -> Result<impl Iterator<Item = Result<Tournament>>> {
         let ids: Vec<i64> = self.query(|db| {
-            db.prepare("SELECT id FROM tournaments ORDER BY id DESC")?.query_map([], |row| row.get(0))?.collect()
+            db.prepare("SELECT id FROM tournaments ORDER BY id DESC")?
+                .query_map([], |row| row.get(0))?
+                .collect()
         })?;
         Ok(ids.into_iter().map(|id| {
-            let json: String = self.query(|db| db.query_row("SELECT manifest FROM tournaments WHERE id = ?", [id], |row| row.get(0)))?;
-            Manifest::read(&json).ok_or_else(|| self.damaged("a tournament's settings are not valid"))
+            let json: String = self.query(|db| {
+                db.query_row("SELECT manifest FROM tournaments WHERE id = ?", [id], |row| {
+                    row.get(0)
+                })
+            })?;
+            Manifest::read(&json)
+                .ok_or_else(|| self.damaged("a tournament's settings are not valid"))
         }))
     }
 
     pub fn last_tournament(&self) -> Result<Tournament> {
         self.tournaments()?.next().unwrap_or_else(|| {
-            Err(Error::bad_input(format!("there are no results in {}", self.path.display()), "play some with `ratrace run`"))
+            Err(Error::bad_input(
+                format!("there are no results in {}", self.path.display()),
+                "play some with `ratrace run`",
+            ))
         })
     }
 
     /// How many shards the last tournament was split into.
     pub fn shards(&self) -> Result<u32> {
-        let shards = self.query(|db| db.query_row("SELECT shards FROM tournaments ORDER BY id DESC", [], |row| row.get(0)).optional())?;
+        let shards = self.query(|db| {
+            db.query_row("SELECT shards FROM tournaments ORDER BY id DESC", [], |row| row.get(0))
+                .optional()
+        })?;
         Ok(shards.unwrap_or(1).clamp(1, crate::limits::SHARDS))
     }
 
@@ -77,14 +109,21 @@ impl Store {
 
     fn row(&self, tournament: &Tournament, pairing: Pairing) -> Result<Option<i64>> {
         let key = tournament.key(pairing);
-        self.query(|db| db.prepare_cached("SELECT id FROM pairings WHERE key = ?")?.query_row([key], |row| row.get(0)).optional())
+        self.query(|db| {
+            db.prepare_cached("SELECT id FROM pairings WHERE key = ?")?
+                .query_row([key], |row| row.get(0))
+                .optional()
+        })
     }
 
     pub fn find_module(&self, module: &ModuleId) -> Result<Option<Vec<u8>>> {
         let select = "SELECT bytes FROM modules WHERE hash = ?";
-        let bytes: Option<Vec<u8>> = self.query(|db| db.query_row(select, [module.to_string()], |row| row.get(0)).optional())?;
+        let bytes: Option<Vec<u8>> = self
+            .query(|db| db.query_row(select, [module.to_string()], |row| row.get(0)).optional())?;
         match bytes {
-            Some(bytes) if blake3::hash(&bytes) != *module => Err(self.damaged("a bot's bytes differ from their hash")),
+            Some(bytes) if blake3::hash(&bytes) != *module => {
+                Err(self.damaged("a bot's bytes differ from their hash"))
+            }
             bytes => Ok(bytes),
         }
     }
@@ -92,7 +131,10 @@ impl Store {
     pub fn module(&self, module: &ModuleId) -> Result<Vec<u8>> {
         self.find_module(module)?.ok_or_else(|| {
             let problem = format!("{} lacks a bot's bytes", self.path.display());
-            Error::bad_input(problem, "if it was played from a pack, merge it into the organiser's database")
+            Error::bad_input(
+                problem,
+                "if it was played from a pack, merge it into the organiser's database",
+            )
         })
     }
 }

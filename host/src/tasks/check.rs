@@ -16,7 +16,12 @@ use crate::text::{counted, grouped, printable};
 const TRIAL_GAMES: u32 = 10;
 
 /// Says whether the bot can enter, in `part` or else in every role that it exports.
-pub fn check(argument: &Path, part: Option<Part>, limits: Limits, out: &mut dyn Write) -> Result<bool> {
+pub fn check(
+    argument: &Path,
+    part: Option<Part>,
+    limits: Limits,
+    out: &mut dyn Write,
+) -> Result<bool> {
     let Candidate { name, bytes } = Candidate::of_argument(argument)?;
     let name = printable(&name);
     let sandbox = roster::sandbox(limits)?;
@@ -37,12 +42,17 @@ pub fn check(argument: &Path, part: Option<Part>, limits: Limits, out: &mut dyn 
     let mut can_enter = true;
     for part in parts {
         let mut steps = Vec::new();
-        let verdict = applicant.admit(part, &mut |step, finding| steps.push((step.to_owned(), finding)))?;
+        let verdict =
+            applicant.admit(part, &mut |step, finding| steps.push((step.to_owned(), finding)))?;
         steps.iter().try_for_each(|(step, finding)| write_step("ok", step, finding, out))?;
         out.flush()?;
         can_enter &= match verdict {
             Ok(bot) => {
-                let caveat = if try_games(&sandbox, &bot, part, out)? { "" } else { ", but it forfeits games" };
+                let caveat = if try_games(&sandbox, &bot, part, out)? {
+                    ""
+                } else {
+                    ", but it forfeits games"
+                };
                 writeln!(out, "{name} can enter as a {}{caveat}.", part.role().name)?;
                 true
             }
@@ -60,23 +70,35 @@ fn write_step(mark: &str, step: &str, finding: &str, out: &mut dyn Write) -> Res
 fn try_games(sandbox: &Sandbox, bot: &Bot, part: Part, out: &mut dyn Write) -> Result<bool> {
     let limits = sandbox.limits();
     let default_sandbox = roster::sandbox(Limits::default())?;
-    let opponent = part.opponent().map(|other| Solo::bundled(&default_sandbox, other.role().starter)).transpose()?;
+    let opponent = part
+        .opponent()
+        .map(|other| Solo::bundled(&default_sandbox, other.role().starter))
+        .transpose()?;
     let bots = seated(bot, part.seat, opponent.as_ref().map(|opponent| &opponent.bot));
     let (rules, dealer) = (part.game.default_rules()?, Seed::default().dealer(part.game.name));
-    let (mut total, mut forfeits, mut most_in_turn, mut most_in_game, mut most_memory) = (0, Vec::new(), 0, 0, 0);
+    let (mut total, mut forfeits, mut most_in_turn, mut most_in_game, mut most_memory) =
+        (0, Vec::new(), 0, 0, 0);
     for index in 0..TRIAL_GAMES {
         let play::Replay { record, seats, .. } = play::replay(&*rules, &dealer.deal(index), &bots)?;
         total += record.score;
-        most_in_turn = seats[part.seat].notes.iter().map(|note| note.fuel).fold(most_in_turn, u64::max);
+        most_in_turn =
+            seats[part.seat].notes.iter().map(|note| note.fuel).fold(most_in_turn, u64::max);
         most_in_game = most_in_game.max(record.usage[part.seat].fuel);
         most_memory = most_memory.max(seats[part.seat].memory_bytes);
         forfeits.extend(record.forfeit.filter(|forfeit| forfeit.seat == part.seat));
     }
 
-    let against = opponent.map(|opponent| format!(" against {}", opponent.name)).unwrap_or_default();
-    let (mean, lost) = (f64::from(total) / f64::from(TRIAL_GAMES), counted(forfeits.len() as u64, "forfeit"));
+    let against =
+        opponent.map(|opponent| format!(" against {}", opponent.name)).unwrap_or_default();
+    let (mean, lost) =
+        (f64::from(total) / f64::from(TRIAL_GAMES), counted(forfeits.len() as u64, "forfeit"));
     let mark = if forfeits.is_empty() { "ok" } else { "warn" };
-    write_step(mark, "trial games", &format!("{TRIAL_GAMES}{against}: mean {mean:.1} {}, {lost}", part.game.unit), out)?;
+    write_step(
+        mark,
+        "trial games",
+        &format!("{TRIAL_GAMES}{against}: mean {mean:.1} {}, {lost}", part.game.unit),
+        out,
+    )?;
     if let Some(first) = forfeits.first() {
         write_step("", "", &format!("{}: {}", first.reason.name(), first.detail), out)?;
     }
@@ -87,7 +109,8 @@ fn try_games(sandbox: &Sandbox, bot: &Bot, part: Part, out: &mut dyn Write) -> R
     ];
     for (what, used, limit, unit) in usage {
         let share = 100.0 * used as f64 / limit as f64;
-        let finding = format!("at most {} of {}{unit} ({share:.1}%)", grouped(used), grouped(limit));
+        let finding =
+            format!("at most {} of {}{unit} ({share:.1}%)", grouped(used), grouped(limit));
         write_step(if share < 80.0 { "ok" } else { "warn" }, what, &finding, out)?;
     }
     Ok(forfeits.is_empty())

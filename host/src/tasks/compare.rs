@@ -56,7 +56,9 @@ pub struct Request<'a> {
     pub most_scenarios: u32,
 }
 
-pub fn compare(Request { bots, part, config, seed, most_scenarios }: Request) -> Result<Comparison> {
+pub fn compare(
+    Request { bots, part, config, seed, most_scenarios }: Request,
+) -> Result<Comparison> {
     let sandbox = roster::sandbox(config.as_ref().map(|config| config.limits).unwrap_or_default())?;
     let a = Solo::load(&sandbox, bots[0], part)?;
     let (part, b) = (a.part, Solo::load(&sandbox, bots[1], Some(a.part))?);
@@ -64,7 +66,8 @@ pub fn compare(Request { bots, part, config, seed, most_scenarios }: Request) ->
     let (rules, opponents) = match (config, part.opponent()) {
         (Some(config), _) => setting_of(config, part)?,
         (None, Some(other)) => {
-            let opponents = Solo::all_bundled(&sandbox, other)?.into_iter().map(|solo| Some(solo.bot));
+            let opponents =
+                Solo::all_bundled(&sandbox, other)?.into_iter().map(|solo| Some(solo.bot));
             (part.game.default_rules()?, opponents.collect())
         }
         (None, None) => (part.game.default_rules()?, vec![None]),
@@ -86,7 +89,13 @@ pub fn compare(Request { bots, part, config, seed, most_scenarios }: Request) ->
         part,
     };
     if a.hash != b.hash {
-        let duel = Duel { bots: [&a.bot, &b.bot], seat: part.seat, rules, opponents, dealer: seed.dealer(part.game.name) };
+        let duel = Duel {
+            bots: [&a.bot, &b.bot],
+            seat: part.seat,
+            rules,
+            opponents,
+            dealer: seed.dealer(part.game.name),
+        };
         duel.settle(&mut comparison, most_scenarios)?;
     }
     Ok(comparison)
@@ -94,7 +103,9 @@ pub fn compare(Request { bots, part, config, seed, most_scenarios }: Request) ->
 
 /// The rules and opponents that a tournament file has for `part`. Only the opponents are loaded.
 fn setting_of(config: Config, part: Part) -> Result<(Arc<dyn Rules>, Vec<Option<Bot>>)> {
-    let Some(section) = config.sections.iter().find(|section| section.settings.game.name == part.game.name) else {
+    let Some(section) =
+        config.sections.iter().find(|section| section.settings.game.name == part.game.name)
+    else {
         let problem = format!("the tournament file has no [{}] section", part.game.name);
         return Err(Error::bad_input(problem, "add one, or leave --tournament out"));
     };
@@ -124,12 +135,19 @@ impl Duel<'_> {
     fn sample(&self, index: u32) -> Result<Sample> {
         let mut sample = Sample { difference: 0.0, is_identical: true, forfeits: [0, 0] };
         for opponent in &self.opponents {
-            let game = |bot: &Bot| play::game(&*self.rules, &self.dealer.deal(index), &seated(bot, self.seat, opponent.as_ref()));
+            let game = |bot: &Bot| {
+                play::game(
+                    &*self.rules,
+                    &self.dealer.deal(index),
+                    &seated(bot, self.seat, opponent.as_ref()),
+                )
+            };
             let (a, b) = (game(self.bots[0])?, game(self.bots[1])?);
             sample.difference += f64::from(a.score - b.score) / self.opponents.len() as f64;
             sample.is_identical &= (a.digest, a.score) == (b.digest, b.score);
             for (forfeits, record) in sample.forfeits.iter_mut().zip([a, b]) {
-                *forfeits += u64::from(record.forfeit.is_some_and(|forfeit| forfeit.seat == self.seat));
+                *forfeits +=
+                    u64::from(record.forfeit.is_some_and(|forfeit| forfeit.seat == self.seat));
             }
         }
         Ok(sample)
@@ -139,15 +157,20 @@ impl Duel<'_> {
         // Part of a list is no fair sample of it, so a list is only judged whole.
         let cycle = self.rules.listed().unwrap_or(1);
         let cap = most_scenarios.next_multiple_of(cycle);
-        let (mut test, progress) = (Sequential::default(), view::progress(cap.into(), "scenarios at most"));
+        let (mut test, progress) =
+            (Sequential::default(), view::progress(cap.into(), "scenarios at most"));
         'blocks: for start in (0..cap).step_by(BLOCK as usize) {
-            let block = (start..cap.min(start + BLOCK)).into_par_iter().map(|index| self.sample(index));
+            let block =
+                (start..cap.min(start + BLOCK)).into_par_iter().map(|index| self.sample(index));
             for (count, sample) in (start + 1..).zip(block.collect::<Result<Vec<Sample>>>()?) {
                 test.add(sample.difference);
                 comparison.games += self.opponents.len() as u64;
                 comparison.identical &= sample.is_identical;
-                comparison.forfeits = [0, 1].map(|bot| comparison.forfeits[bot] + sample.forfeits[bot]);
-                if count % cycle == 0 && (test.is_decided() || comparison.identical && count >= IDENTICAL_AFTER) {
+                comparison.forfeits =
+                    [0, 1].map(|bot| comparison.forfeits[bot] + sample.forfeits[bot]);
+                if count % cycle == 0
+                    && (test.is_decided() || comparison.identical && count >= IDENTICAL_AFTER)
+                {
                     break 'blocks;
                 }
             }

@@ -28,8 +28,13 @@ pub fn merge(sources: &[PathBuf], destination: &Path) -> Result<Merged> {
         let source = Store::open(path)?;
         if let Some(what) = manifest.difference(&Manifest::of(&source.last_tournament()?)) {
             let (first, other) = (sources[0].display(), path.display());
-            let problem = format!("{first} and {other} are shards of different tournaments: they differ in their {what}");
-            return Err(Error::bad_input(problem, "run every shard with the same file, seed, bots and ratrace"));
+            let problem = format!(
+                "{first} and {other} are shards of different tournaments: they differ in their {what}"
+            );
+            return Err(Error::bad_input(
+                problem,
+                "run every shard with the same file, seed, bots and ratrace",
+            ));
         }
         shards = shards.max(source.shards()?);
     }
@@ -42,10 +47,16 @@ pub fn merge(sources: &[PathBuf], destination: &Path) -> Result<Merged> {
     })?;
 
     let unfinished = unfinished_shards(&store, &tournament, shards)?;
-    let named = unfinished.keys().take(MOST_NAMED).map(|&number| Shard { number, of: shards }.to_string());
-    let more = unfinished.len().checked_sub(MOST_NAMED).filter(|&more| more > 0).map(|more| format!("{} more", grouped(more as u64)));
+    let named =
+        unfinished.keys().take(MOST_NAMED).map(|&number| Shard { number, of: shards }.to_string());
+    let more = unfinished
+        .len()
+        .checked_sub(MOST_NAMED)
+        .filter(|&more| more > 0)
+        .map(|more| format!("{} more", grouped(more as u64)));
     let noun = if unfinished.len() == 1 { "shard" } else { "shards" };
-    let missing = (!unfinished.is_empty()).then(|| format!("{noun} {}", listed(named.chain(more), "and")));
+    let missing =
+        (!unfinished.is_empty()).then(|| format!("{noun} {}", listed(named.chain(more), "and")));
     Ok(Merged { store, tournament, added, missing })
 }
 
@@ -54,15 +65,20 @@ fn copy(source: &Store, store: &Store, tournament: &Tournament, shards: u32) -> 
     source.read(|| {
         let mut added = 0;
         for pairing in tournament.distinct_pairings() {
-            let (games, row) = (tournament.division(pairing).games, store.row_of(tournament, pairing)?);
+            let (games, row) =
+                (tournament.division(pairing).games, store.row_of(tournament, pairing)?);
             source.each_game(source.row_of(tournament, pairing)?, 0..games, |index, record| {
                 let game = Played { pairing: row, index, record };
                 if store.add(&game)? {
                     added += 1;
                 } else if store.game(row, index)? != Some(game.record) {
                     let id = tournament.game_id(pairing, index);
-                    let problem = format!("{} has another result for game {id}", source.path().display());
-                    return Err(Error::bad_input(problem, "nothing was merged; `ratrace verify` shows which file is wrong"));
+                    let problem =
+                        format!("{} has another result for game {id}", source.path().display());
+                    return Err(Error::bad_input(
+                        problem,
+                        "nothing was merged; `ratrace verify` shows which file is wrong",
+                    ));
                 }
                 Ok(())
             })?;

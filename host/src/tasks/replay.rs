@@ -20,14 +20,18 @@ pub struct Stored {
 pub fn find(store: &Store, id: GameId) -> Result<Stored> {
     for tournament in store.tournaments()? {
         let tournament = tournament?;
-        let pairing = tournament.pairings().find(|&pairing| tournament.game_id(pairing, id.index) == id);
+        let pairing =
+            tournament.pairings().find(|&pairing| tournament.game_id(pairing, id.index) == id);
         if let Some(pairing) = pairing
             && let Some(record) = store.game(store.row_of(&tournament, pairing)?, id.index)?
         {
             return Ok(Stored { tournament, pairing, index: id.index, record });
         }
     }
-    Err(Error::bad_input(format!("{} holds no game {id}", store.path().display()), "`ratrace show --games` lists the IDs"))
+    Err(Error::bad_input(
+        format!("{} holds no game {id}", store.path().display()),
+        "`ratrace show --games` lists the IDs",
+    ))
 }
 
 impl Stored {
@@ -36,7 +40,11 @@ impl Stored {
         warn_of_another_engine(tournament);
         let cast = Cast::recall(tournament, [pairing], |module| store.module(module))?;
         let division = tournament.division(pairing);
-        let replay = play::replay(&*division.rules, &division.dealer.deal(index), &cast.bots(division, pairing)?)?;
+        let replay = play::replay(
+            &*division.rules,
+            &division.dealer.deal(index),
+            &cast.bots(division, pairing)?,
+        )?;
         if let Some(difference) = difference(Some(record), &replay.record) {
             note!("warning: this replay differs from the stored result: {difference}");
         }

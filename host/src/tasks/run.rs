@@ -47,14 +47,24 @@ pub fn pending(
             }
             let row = store.row_of(tournament, pairing)?;
             for games in wanted(pairing, share)? {
-                pending.extend(store.missing(row, games)?.into_iter().map(|games| Stint { pairing, row, games }));
+                pending.extend(store.missing(row, games)?.into_iter().map(|games| Stint {
+                    pairing,
+                    row,
+                    games,
+                }));
             }
         }
         Ok(pending)
     })
 }
 
-pub fn play(store: &Store, tournament: &Tournament, cast: &Cast, pending: Vec<Stint>, shard: Shard) -> Result<Counts> {
+pub fn play(
+    store: &Store,
+    tournament: &Tournament,
+    cast: &Cast,
+    pending: Vec<Stint>,
+    shard: Shard,
+) -> Result<Counts> {
     let jobs = rayon::current_num_threads();
     let schedule = Schedule::new(pending, jobs);
     let played = schedule.games_left();
@@ -69,7 +79,10 @@ pub fn play(store: &Store, tournament: &Tournament, cast: &Cast, pending: Vec<St
         progress.inc(batch.len() as u64);
         unsaved.extend(batch);
         let is_interrupted = deferral.requested();
-        if is_interrupted || unsaved.len() >= COMMIT_GAMES || last_commit.elapsed() >= COMMIT_INTERVAL {
+        if is_interrupted
+            || unsaved.len() >= COMMIT_GAMES
+            || last_commit.elapsed() >= COMMIT_INTERVAL
+        {
             last_commit = Instant::now();
             commit(&mut unsaved)?;
         }
@@ -89,7 +102,9 @@ pub fn play(store: &Store, tournament: &Tournament, cast: &Cast, pending: Vec<St
 
 /// A twin's games count as reused, when there is one shard to count them in.
 fn games_in(tournament: &Tournament, shard: Shard) -> u64 {
-    let share = |(ordinal, pairing): (usize, Pairing)| shard.share(ordinal, tournament.division(pairing).games).len() as u64;
+    let share = |(ordinal, pairing): (usize, Pairing)| {
+        shard.share(ordinal, tournament.division(pairing).games).len() as u64
+    };
     match shard {
         Shard::WHOLE => tournament.game_count(),
         _ => tournament.distinct_pairings().enumerate().map(share).sum(),
@@ -97,7 +112,11 @@ fn games_in(tournament: &Tournament, shard: Shard) -> u64 {
 }
 
 /// For each of `of` shards that is not complete, by number, how many games it lacks.
-pub fn unfinished_shards(store: &Store, tournament: &Tournament, of: u32) -> Result<BTreeMap<u32, u64>> {
+pub fn unfinished_shards(
+    store: &Store,
+    tournament: &Tournament,
+    of: u32,
+) -> Result<BTreeMap<u32, u64>> {
     store.read(|| {
         let mut lacking = BTreeMap::new();
         for (ordinal, pairing) in tournament.distinct_pairings().enumerate() {

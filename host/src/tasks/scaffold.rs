@@ -22,10 +22,13 @@ const RESERVED: &str = "abstract alloc as async await become box break build con
 
 /// Writes the crate, or nothing at all if a file is in the way.
 pub fn create(part: Part, folder: &Path) -> Result<()> {
-    let absolute = folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
+    let absolute =
+        folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
     let name = absolute.file_name().unwrap_or_default().to_string_lossy();
     let files = files(part, name.trim())?;
-    if let Some((path, _)) = files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok()) {
+    if let Some((path, _)) =
+        files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
+    {
         let problem = format!("{} exists already", folder.join(path).display());
         return Err(Error::bad_input(problem, "nothing was written; name a new or empty folder"));
     }
@@ -35,24 +38,38 @@ pub fn create(part: Part, folder: &Path) -> Result<()> {
         File::create_new(path)?.write_all(text.as_bytes())
     };
     files.iter().try_for_each(write).map_err(|error| {
-        Error::bad_input(format!("cannot write in {}: {error}", folder.display()), "name a folder that you can write to")
+        Error::bad_input(
+            format!("cannot write in {}: {error}", folder.display()),
+            "name a folder that you can write to",
+        )
     })
 }
 
 fn files(part: Part, name: &str) -> Result<Vec<(PathBuf, String)>> {
     let role = part.role().name;
     let (_, source) = SOURCES.iter().find(|(name, _)| *name == role).ok_or_else(|| {
-        Error::bad_input(format!("there is no template for a {role}"), "write the bot from docs/abi.md")
+        Error::bad_input(
+            format!("there is no template for a {role}"),
+            "write the bot from docs/abi.md",
+        )
     })?;
     let own = [
-        ("Cargo.toml", include_str!("../../templates/bot.toml").replace("PACKAGE", &package_name(name))),
+        (
+            "Cargo.toml",
+            include_str!("../../templates/bot.toml").replace("PACKAGE", &package_name(name)),
+        ),
         ("src/lib.rs", source.to_string()),
         ("tournament.toml", tournament_file(part, name)),
         (".cargo/config.toml", include_str!("../../templates/cargo-config.toml").into()),
         (".gitignore", "/target\n*.results.db*\n".into()),
-        ("ratrace-sdk/Cargo.toml", include_str!("../../templates/sdk.toml").replace("VERSION", env!("CARGO_PKG_VERSION"))),
+        (
+            "ratrace-sdk/Cargo.toml",
+            include_str!("../../templates/sdk.toml").replace("VERSION", env!("CARGO_PKG_VERSION")),
+        ),
     ];
-    let sdk = ratrace_sdk::sources::FILES.iter().map(|(path, text)| (Path::new("ratrace-sdk/src").join(path), text.to_string()));
+    let sdk = ratrace_sdk::sources::FILES
+        .iter()
+        .map(|(path, text)| (Path::new("ratrace-sdk/src").join(path), text.to_string()));
     Ok(own.into_iter().map(|(path, text)| (path.into(), text)).chain(sdk).collect())
 }
 
@@ -61,7 +78,11 @@ fn package_name(name: &str) -> String {
     let name = Vec::from_iter(words).join("_").to_lowercase();
     match name.chars().next() {
         None => "bot".into(),
-        Some(first) if first.is_ascii_digit() || RESERVED.split_whitespace().any(|word| word == name) => format!("bot_{name}"),
+        Some(first)
+            if first.is_ascii_digit() || RESERVED.split_whitespace().any(|word| word == name) =>
+        {
+            format!("bot_{name}")
+        }
         Some(_) => name,
     }
 }
@@ -71,8 +92,12 @@ fn tournament_file(part: Part, name: &str) -> String {
     let name = if is_taken { format!("my-{name}") } else { name.into() };
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let lists = part.game.roles.iter().map(|role| {
-        let own = (role.name == part.role().name).then(|| format!("{{ name = {}, build = \".\" }}", quoted(&name)));
-        let bundled = BUNDLED.iter().filter(|bot| bot.role == role.name).map(|bot| format!("\"builtin:{}\"", bot.name));
+        let own = (role.name == part.role().name)
+            .then(|| format!("{{ name = {}, build = \".\" }}", quoted(&name)));
+        let bundled = BUNDLED
+            .iter()
+            .filter(|bot| bot.role == role.name)
+            .map(|bot| format!("\"builtin:{}\"", bot.name));
         let items = own.into_iter().chain(bundled).map(|item| format!("  {item},\n"));
         format!("{} = [\n{}]\n", role.plural, String::from_iter(items))
     });

@@ -24,7 +24,10 @@ impl Solo {
     pub fn load(sandbox: &Sandbox, argument: &Path, part: Option<Part>) -> Result<Self> {
         let Candidate { name, bytes } = Candidate::of_argument(argument)?;
         let refuse = |reason: &str| {
-            Error::bad_input(format!("`{name}` cannot play: {reason}"), "`ratrace check` goes through a bot step by step")
+            Error::bad_input(
+                format!("`{name}` cannot play: {reason}"),
+                "`ratrace check` goes through a bot step by step",
+            )
         };
         let bytes = bytes.map_err(|reason| refuse(&reason))?;
         let mut applicant = Applicant::new(sandbox, &bytes);
@@ -33,10 +36,15 @@ impl Solo {
             None => applicant.parts()?.map_err(|refusal| refuse(&refusal.reason))?,
         };
         let [part] = parts[..] else {
-            let roles = listed(parts.iter().map(|part| format!("--role {}", part.role().name)), "or");
-            return Err(Error::bad_input(format!("`{name}` plays several roles"), format!("add {roles}")));
+            let roles =
+                listed(parts.iter().map(|part| format!("--role {}", part.role().name)), "or");
+            return Err(Error::bad_input(
+                format!("`{name}` plays several roles"),
+                format!("add {roles}"),
+            ));
         };
-        let bot = applicant.admit(part, &mut |_, _| {})?.map_err(|refusal| refuse(&refusal.reason))?;
+        let bot =
+            applicant.admit(part, &mut |_, _| {})?.map_err(|refusal| refuse(&refusal.reason))?;
         Ok(Self { part, bot, hash: blake3::hash(&bytes), name })
     }
 
@@ -59,13 +67,20 @@ impl Solo {
     /// Plays one game in the role's text protocol, and says whether it went without a forfeit.
     pub fn speak(&self, seed: &Seed, lines: &mut Lines, out: &mut dyn Write) -> Result<bool> {
         let protocol = &self.part.role().protocol;
-        let mut chair = self.chair(seed.dealer(self.part.game.name).deal(0).bot_seed(self.part.seat), true)?;
+        let mut chair =
+            self.chair(seed.dealer(self.part.game.name).deal(0).bot_seed(self.part.seat), true)?;
         let mut is_first = true;
         while let Some(prompt) = (protocol.read_prompt)(std::mem::take(&mut is_first), lines)? {
             let answer = chair.ask_legal(&prompt);
-            chair.take_notes().iter().flat_map(|turn| &turn.log).for_each(|line| note!("{}", printable(line)));
+            chair
+                .take_notes()
+                .iter()
+                .flat_map(|turn| &turn.log)
+                .for_each(|line| note!("{}", printable(line)));
             match answer {
-                Ok(answer) => writeln!(out, "{}", (protocol.write_move)(answer)).and_then(|()| out.flush())?,
+                Ok(answer) => {
+                    writeln!(out, "{}", (protocol.write_move)(answer)).and_then(|()| out.flush())?
+                }
                 Err(stop) => {
                     note!("{} forfeits: {}", printable(&self.name), stop.into_words()?);
                     return Ok(false);

@@ -36,15 +36,23 @@ pub fn verify(store: &Store, sample: Option<u64>, out: &mut dyn Write) -> Result
             continue;
         }
         warn_of_another_engine(&tournament);
-        let cast = Cast::recall(&tournament, pairings.iter().map(|&(pairing, _)| pairing), |module| store.module(module))?;
+        let cast =
+            Cast::recall(&tournament, pairings.iter().map(|&(pairing, _)| pairing), |module| {
+                store.module(module)
+            })?;
         let mut check = |batch: &mut Vec<Claim>| {
-            let findings: Vec<Option<String>> = batch.par_iter().map(|claim| claim.check(&tournament, &cast)).collect::<Result<_>>()?;
+            let findings: Vec<Option<String>> = batch
+                .par_iter()
+                .map(|claim| claim.check(&tournament, &cast))
+                .collect::<Result<_>>()?;
             batch.clear();
             progress.inc(findings.len() as u64);
             checked += findings.len() as u64;
             for finding in findings.into_iter().flatten() {
                 differing += 1;
-                progress.suspend(|| writeln!(out, "{}", printable(&finding)).and_then(|()| out.flush()))?;
+                progress.suspend(|| {
+                    writeln!(out, "{}", printable(&finding)).and_then(|()| out.flush())
+                })?;
             }
             Result::<()>::Ok(())
         };
@@ -60,14 +68,23 @@ pub fn verify(store: &Store, sample: Option<u64>, out: &mut dyn Write) -> Result
 
     progress.finish_and_clear();
     if sampler.left > 0 {
-        writeln!(out, "no stored tournament accounts for {}: its settings may have been altered", counted(sampler.left, "game"))?;
+        writeln!(
+            out,
+            "no stored tournament accounts for {}: its settings may have been altered",
+            counted(sampler.left, "game")
+        )?;
     }
     let verdict = match differing {
         0 => "all match".into(),
         1 => "1 differs".into(),
         _ => format!("{} differ", grouped(differing)),
     };
-    writeln!(out, "played {} of {} again: {verdict}", grouped(checked), counted(stored, "stored game"))?;
+    writeln!(
+        out,
+        "played {} of {} again: {verdict}",
+        grouped(checked),
+        counted(stored, "stored game")
+    )?;
     Ok(differing == 0 && sampler.left == 0)
 }
 
@@ -80,7 +97,11 @@ struct Claim {
 impl Claim {
     fn check(&self, tournament: &Tournament, cast: &Cast) -> Result<Option<String>> {
         let division = tournament.division(self.pairing);
-        let replayed = play::game(&*division.rules, &division.dealer.deal(self.index), &cast.bots(division, self.pairing)?)?;
+        let replayed = play::game(
+            &*division.rules,
+            &division.dealer.deal(self.index),
+            &cast.bots(division, self.pairing)?,
+        )?;
         Ok(difference(self.record.as_ref(), &replayed).map(|difference| {
             let id = tournament.game_id(self.pairing, self.index);
             format!("{id} ({}) differs: {difference}", tournament.bots_text(self.pairing))
@@ -91,10 +112,19 @@ impl Claim {
 /// The first way in which a stored game is not what playing it gives.
 pub fn difference(stored: Option<&Record>, replayed: &Record) -> Option<String> {
     let Some(stored) = stored else { return Some("its row makes no sense".into()) };
-    let told = |record: &Record| format!("{} after {}, score {}", printable(&record.outcome), counted(record.turns, "turn"), record.score);
+    let told = |record: &Record| {
+        format!(
+            "{} after {}, score {}",
+            printable(&record.outcome),
+            counted(record.turns, "turn"),
+            record.score
+        )
+    };
     Some(match stored {
         _ if stored == replayed => return None,
-        _ if told(stored) != told(replayed) => format!("stored as {}, but plays as {}", told(stored), told(replayed)),
+        _ if told(stored) != told(replayed) => {
+            format!("stored as {}, but plays as {}", told(stored), told(replayed))
+        }
         _ if stored.digest != replayed.digest => "the moves are not the same".into(),
         _ if stored.usage != replayed.usage => "the fuel is not the same".into(),
         _ => "the winner or the forfeit is not the same".into(),

@@ -13,7 +13,10 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 pub fn progress(total: u64, things: &'static str) -> ProgressBar {
     let template = "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    ProgressBar::new(total).with_style(style).with_message(things).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(total)
+        .with_style(style)
+        .with_message(things)
+        .with_finish(ProgressFinish::AndClear)
 }
 
 /// Whether standard output takes colours: it is a terminal, and `NO_COLOR` is not set.

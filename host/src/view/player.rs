@@ -81,8 +81,12 @@ impl Player<'_> {
         let turn = self.position.floor();
         match key {
             KeyCode::Char(' ' | 'p') => self.is_paused ^= true,
-            KeyCode::Right | KeyCode::Char('l' | '.') => (self.position, self.is_paused) = (self.last().min(turn + 1.0), true),
-            KeyCode::Left | KeyCode::Char('h' | ',') => (self.position, self.is_paused) = ((turn - 1.0).max(0.0), true),
+            KeyCode::Right | KeyCode::Char('l' | '.') => {
+                (self.position, self.is_paused) = (self.last().min(turn + 1.0), true)
+            }
+            KeyCode::Left | KeyCode::Char('h' | ',') => {
+                (self.position, self.is_paused) = ((turn - 1.0).max(0.0), true)
+            }
             KeyCode::Up | KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(5),
             KeyCode::Down | KeyCode::Char('-') => self.speed = (self.speed - 1).max(-5),
             KeyCode::Home | KeyCode::Char('g') => self.position = 0.0,
@@ -103,8 +107,16 @@ impl Player<'_> {
             0.. => format!("speed ×{}", 1 << self.speed),
             _ => format!("speed ÷{}", 1 << -self.speed),
         };
-        let place = format!("{} {} of {}", self.game.game().turn, grouped(turn as u64), grouped(story.turns() as u64));
-        head.write_all(0, &[(&self.game.title(), Ink::Strong), (&format!("  {place}  {state}"), Ink::Plain)]);
+        let place = format!(
+            "{} {} of {}",
+            self.game.game().turn,
+            grouped(turn as u64),
+            grouped(story.turns() as u64)
+        );
+        head.write_all(
+            0,
+            &[(&self.game.title(), Ink::Strong), (&format!("  {place}  {state}"), Ink::Plain)],
+        );
         head.write(0, 1, &story.caption(turn), Ink::Plain);
         if is_over {
             head.write(0, 2, &self.game.verdict(), Ink::Strong);
@@ -115,8 +127,14 @@ impl Player<'_> {
 
         let mut foot = Screen::new(width, log_rows + 1);
         let logged = &self.log[..self.log.partition_point(|&(at, _)| is_over || at <= turn)];
-        for (row, (at, line)) in (0..).zip(&logged[logged.len().saturating_sub(LOG_ROWS.into())..]) {
-            foot.write(0, row, &format!("{at:>5} {line}"), if *at >= turn { Ink::Plain } else { Ink::Faint });
+        for (row, (at, line)) in (0..).zip(&logged[logged.len().saturating_sub(LOG_ROWS.into())..])
+        {
+            foot.write(
+                0,
+                row,
+                &format!("{at:>5} {line}"),
+                if *at >= turn { Ink::Plain } else { Ink::Faint },
+            );
         }
         foot.write(0, log_rows.into(), KEYS, Ink::Faint);
 

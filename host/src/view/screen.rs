@@ -43,7 +43,10 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(width: u16, height: u16) -> Self {
-        Self { width: width.into(), rows: vec![vec![(' ', Ink::Plain); width.into()]; height.into()] }
+        Self {
+            width: width.into(),
+            rows: vec![vec![(' ', Ink::Plain); width.into()]; height.into()],
+        }
     }
 
     pub fn width(&self) -> i32 {

@@ -1,7 +1,7 @@
 //! Tracks every position that fits. Far from the mouse it cuts it off; close to it, it draws its
 //! move from the mix that a solver found for that very set of positions.
 
-use pursuit::Table;
+use pursuit::{Mix, Table};
 use ratrace_sdk::prelude::*;
 
 /// For each close situation, a weight for each of `CatMove::ALL`.
@@ -19,16 +19,20 @@ impl Cat for Stalker {
 
     fn turn(&mut self, view: CatView) -> CatMove {
         self.belief.update(view);
-        let mix = pursuit::mix(&MIXES, self.belief.offsets());
-        let mut ticket = self.rng.below(mix.iter().sum::<u32>() as usize) as u32;
-        for (cat_move, weight) in CatMove::ALL.into_iter().zip(mix) {
-            if ticket < weight {
-                return cat_move;
-            }
-            ticket -= weight;
-        }
-        unreachable!("the ticket is below the sum of the weights")
+        draw(pursuit::mix(&MIXES, self.belief.offsets()), &mut self.rng)
     }
+}
+
+/// A move, with a chance in proportion to its weight.
+pub fn draw(mix: Mix, rng: &mut Rng) -> CatMove {
+    let mut ticket = rng.below(mix.iter().sum::<u32>() as usize) as u32;
+    for (cat_move, weight) in CatMove::ALL.into_iter().zip(mix) {
+        if ticket < weight {
+            return cat_move;
+        }
+        ticket -= weight;
+    }
+    unreachable!("the ticket is below the sum of the weights")
 }
 
 export_cat!(Stalker);

@@ -28,6 +28,12 @@ pub struct Node {
 }
 
 impl Node {
+    /// The chance of each of `moves`, for a cat with these mixes.
+    pub fn chances(&self, mixes: &Table<13>) -> Vec<f64> {
+        let mix = pursuit::mix(mixes, &self.offsets).map(f64::from);
+        self.moves.iter().map(|&index| mix[index] / mix.iter().sum::<f64>()).collect()
+    }
+
     /// Each state, with what follows each of `moves`.
     pub fn rows(&self) -> impl Iterator<Item = (usize, &[Next])> {
         self.states.clone().zip(self.next.chunks(self.moves.len()))
@@ -117,11 +123,7 @@ impl Graph {
     ///
     /// If some mouse can escape for good.
     pub fn best_response(&self, mixes: &Table<13>) -> Vec<f64> {
-        let chances = |node: &Node| -> Vec<f64> {
-            let mix = pursuit::mix(mixes, &node.offsets).map(f64::from);
-            node.moves.iter().map(|&index| mix[index] / mix.iter().sum::<f64>()).collect()
-        };
-        let policy: Vec<Vec<f64>> = self.nodes.iter().map(chances).collect();
+        let policy: Vec<Vec<f64>> = self.nodes.iter().map(|node| node.chances(mixes)).collect();
         let mut rounds = vec![0.0; self.state_count];
         for _sweep in 0..2_000 {
             let mut change: f64 = 0.0;

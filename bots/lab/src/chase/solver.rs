@@ -8,12 +8,12 @@
 
 use std::collections::BTreeMap;
 
-use pursuit::Situation;
+use pursuit::{Situation, Table};
 use ratrace_sdk::prelude::*;
 
 use super::graph::{CAUGHT, Graph, Next, Node};
 
-const SWEEPS: u32 = 1_500;
+const SWEEPS: u32 = 6_000;
 /// The mouse's mistakes are of about this many rounds, shrinking from the first to the last.
 const TEMPERATURES: (f64, f64) = (0.6, 0.02);
 /// Visits that every state gets, per start, so that a mouse that errs still meets sound play.
@@ -32,11 +32,14 @@ struct Solver<'a> {
 }
 
 pub fn solve(graph: &Graph) -> BTreeMap<Situation, [u8; 13]> {
-    let even = |node: &Node| vec![1.0 / node.moves.len() as f64; node.moves.len()];
+    let first_chances = |node: &Node| match node.situation {
+        Some(_) => vec![1.0 / node.moves.len() as f64; node.moves.len()],
+        None => node.chances(&Table::new(&[])),
+    };
     let mut solver = Solver {
         graph,
         temperature: 0.0,
-        policy: graph.nodes.iter().map(even).collect(),
+        policy: graph.nodes.iter().map(first_chances).collect(),
         rounds: vec![0.0; graph.state_count],
         arrivals: vec![0.0; graph.state_count],
     };

@@ -5,6 +5,7 @@ mod candidate;
 mod choice;
 mod evidence;
 mod prior;
+mod sieve;
 
 pub use book::{Book, Line};
 pub use candidate::Candidate;

@@ -32,7 +32,8 @@ pub static ROLES: [Role; 2] = [
                 }
             },
             read_prompt: read_distance,
-            write_move: |answer| match decode_cat_move(answer).unwrap_or(CatMove::Stay).to_string() {
+            write_move: |answer| match decode_cat_move(answer).unwrap_or(CatMove::Stay).to_string()
+            {
                 letters if letters.is_empty() => "0".into(),
                 letters => format!("{} {letters}", letters.len()),
             },
@@ -56,7 +57,9 @@ pub static ROLES: [Role; 2] = [
                 let _ = writeln!(text, "{cat_x} {cat_y} {mouse_x} {mouse_y}");
             },
             read_prompt: |_, lines| lines.parsed("`cat_x cat_y mouse_x mouse_y`", read_positions),
-            write_move: |answer| decode_step(answer).map(|step| step.to_string()).unwrap_or_default(),
+            write_move: |answer| {
+                decode_step(answer).map(|step| step.to_string()).unwrap_or_default()
+            },
             read_move: |line| {
                 let step = line.parse().ok().and_then(Direction::from_letter);
                 step.map(encode_step).ok_or("a mouse's move is one of the letters R, U, L and D")
@@ -67,7 +70,10 @@ pub static ROLES: [Role; 2] = [
 ];
 
 #[inline]
-pub fn ask_mouse(chair: &mut Chair, MouseView { cat, mouse }: MouseView) -> Result<Direction, Stop> {
+pub fn ask_mouse(
+    chair: &mut Chair,
+    MouseView { cat, mouse }: MouseView,
+) -> Result<Direction, Stop> {
     chair.ask(&[cat.x, cat.y, mouse.x, mouse.y].map(i64::from), decode_step)
 }
 
@@ -86,7 +92,8 @@ fn read_positions(line: &str) -> Option<Prompt> {
 }
 
 fn read_cat_move(line: &str) -> Result<i32, &'static str> {
-    const FORM: &str = "a cat's move is a step count, a space and that many letters, such as `2 RU`";
+    const FORM: &str =
+        "a cat's move is a step count, a space and that many letters, such as `2 RU`";
     let (count, letters) = line.split_once([' ', '\t']).unwrap_or((line, ""));
     let count: u32 = count.parse().map_err(|_| FORM)?;
     let step = |letter: u8| Direction::from_letter(letter.into()).ok_or("a step is R, U, L or D");

@@ -19,10 +19,16 @@ impl Starts {
             let is_uniform = value.choice(&["log-uniform", "uniform"])? == "uniform";
             return Ok(if is_uniform { Self::Uniform } else { Self::LogUniform });
         }
-        let starts = value.items("[[1, 0], [600, 800]]", |item| match item.as_integers().as_deref() {
-            Some(&[x, y]) => Self::at(x, y).map_err(|why| item.error("illegal start", why.to_string())),
-            _ => Err(item.error("a start is two whole numbers", "write starts such as [[1, 0], [600, 800]]")),
-        })?;
+        let starts =
+            value.items("[[1, 0], [600, 800]]", |item| match item.as_integers().as_deref() {
+                Some(&[x, y]) => {
+                    Self::at(x, y).map_err(|why| item.error("illegal start", why.to_string()))
+                }
+                _ => Err(item.error(
+                    "a start is two whole numbers",
+                    "write starts such as [[1, 0], [600, 800]]",
+                )),
+            })?;
         Ok(Self::Listed(starts))
     }
 
@@ -35,7 +41,9 @@ impl Starts {
         match self {
             Self::LogUniform => "log-uniform".into(),
             Self::Uniform => "uniform".into(),
-            Self::Listed(starts) => starts.iter().map(|s| json!([s.point().x, s.point().y])).collect(),
+            Self::Listed(starts) => {
+                starts.iter().map(|s| json!([s.point().x, s.point().y])).collect()
+            }
         }
     }
 

@@ -31,7 +31,9 @@ impl ChaseStory {
         let (cat, mouse) = (chase.cat(), chase.mouse());
         let mut moments = vec![Moment { round: None, cat, mouse, candidates: Box::default() }];
         for cat_move in cat_answers.iter().filter_map(|&answer| decode_cat_move(answer)) {
-            let Ok(round) = chase.try_play_round(cat_move, |_| steps.next().ok_or(())) else { break };
+            let Ok(round) = chase.try_play_round(cat_move, |_| steps.next().ok_or(())) else {
+                break;
+            };
             let (cat, mouse) = (chase.cat(), chase.mouse());
             belief.update(chase.cat_view());
             let offsets = belief.offsets().iter().filter(|_| cat != mouse);
@@ -68,7 +70,9 @@ impl Story for ChaseStory {
         match (round.mouse, round.distance2) {
             (None, _) => format!("{cat_part}: caught"),
             (Some(step), 0) => format!("{cat_part}, mouse {step} onto the cat: caught"),
-            (Some(step), distance2) => format!("{cat_part}, mouse {step} to {mouse}, d² {distance2}"),
+            (Some(step), distance2) => {
+                format!("{cat_part}, mouse {step} to {mouse}, d² {distance2}")
+            }
         }
     }
 
@@ -90,7 +94,8 @@ impl Story for ChaseStory {
                 screen.write(2 * column, row, symbol, ink);
             }
         };
-        for (column, row) in (0..columns).flat_map(|column| (0..rows).map(move |row| (column, row))) {
+        for (column, row) in (0..columns).flat_map(|column| (0..rows).map(move |row| (column, row)))
+        {
             let cell = camera.corner + Point::new(column, row);
             if camera.scale == 1 || cell.x % 4 == 0 && cell.y % 4 == 0 {
                 mark(Point::new(cell.x * camera.scale, cell.y * camera.scale), "·", Ink::Faint);
@@ -109,14 +114,17 @@ impl Story for ChaseStory {
             scale => format!("{0}×{0}", grouped(scale.cast_unsigned())),
         };
         let fitting = counted(now.candidates.len() as u64, "place");
-        screen.write_all(rows, &[
-            ("C+", Ink::First),
-            (" cat, trail  ", Ink::Plain),
-            ("Mo", Ink::Second),
-            (" mouse, trail  ", Ink::Plain),
-            ("?", Ink::Doubt),
-            (&format!(" cat's belief: {fitting}  cell: {scale}"), Ink::Plain),
-        ]);
+        screen.write_all(
+            rows,
+            &[
+                ("C+", Ink::First),
+                (" cat, trail  ", Ink::Plain),
+                ("Mo", Ink::Second),
+                (" mouse, trail  ", Ink::Plain),
+                ("?", Ink::Doubt),
+                (&format!(" cat's belief: {fitting}  cell: {scale}"), Ink::Plain),
+            ],
+        );
     }
 }
 
@@ -141,7 +149,8 @@ impl Camera {
             scale *= 2;
         }
         let centre = |low: i32, high: i32| (low + high).div_euclid(2 * scale);
-        let corner = Point::new(centre(low.x, high.x) - columns / 2, centre(low.y, high.y) - rows / 2);
+        let corner =
+            Point::new(centre(low.x, high.x) - columns / 2, centre(low.y, high.y) - rows / 2);
         Self { scale, corner, rows }
     }
 

@@ -26,7 +26,9 @@ pub(super) static ROLES: [Role; 1] = [Role {
         write_prompt,
         read_prompt,
         write_move: |answer| format!("{answer:02}"),
-        read_move: |line| read_square(line).map(encode_square).ok_or("a guess is a square from 00 to 99"),
+        read_move: |line| {
+            read_square(line).map(encode_square).ok_or("a guess is a square from 00 to 99")
+        },
     },
     starter: "eliminator",
 }];

@@ -107,19 +107,27 @@ impl Story for HuntStory {
         }
         for (row, past) in (turn.saturating_sub(10) + 1..=turn).enumerate() {
             let line = format!("{past:>3} {}", self.caption(past));
-            screen.write(46, top + 1 + row as i32, &line, if past == turn { Ink::Plain } else { Ink::Faint });
+            screen.write(
+                46,
+                top + 1 + row as i32,
+                &line,
+                if past == turn { Ink::Plain } else { Ink::Faint },
+            );
         }
-        screen.write_all(screen.height() - 1, &[
-            ("W", Ink::Second),
-            (" wumpus  ", Ink::Plain),
-            ("X", Ink::SecondStrong),
-            (" hit  ", Ink::Plain),
-            ("3", Ink::First),
-            (" a miss and its distance  ", Ink::Plain),
-            ("░░", Ink::Faint),
-            (" ruled out  ", Ink::Plain),
-            ("[]", Ink::Doubt),
-            (" latest guess", Ink::Plain),
-        ]);
+        screen.write_all(
+            screen.height() - 1,
+            &[
+                ("W", Ink::Second),
+                (" wumpus  ", Ink::Plain),
+                ("X", Ink::SecondStrong),
+                (" hit  ", Ink::Plain),
+                ("3", Ink::First),
+                (" a miss and its distance  ", Ink::Plain),
+                ("░░", Ink::Faint),
+                (" ruled out  ", Ink::Plain),
+                ("[]", Ink::Doubt),
+                (" latest guess", Ink::Plain),
+            ],
+        );
     }
 }

@@ -41,8 +41,12 @@ impl Film {
             };
             turns.map(frame).collect()
         };
-        let counts = std::iter::successors(Some(MOST_FRAMES.min(most_bytes / 60)), |count| Some(count * 3 / 4));
-        let fits = |frames: &Vec<Value>| frames.iter().map(|frame| frame.to_string().len() + 1).sum::<usize>() <= most_bytes;
+        let counts = std::iter::successors(Some(MOST_FRAMES.min(most_bytes / 60)), |count| {
+            Some(count * 3 / 4)
+        });
+        let fits = |frames: &Vec<Value>| {
+            frames.iter().map(|frame| frame.to_string().len() + 1).sum::<usize>() <= most_bytes
+        };
         Self {
             label: printable(&label).into(),
             id: game.summary().id,
@@ -50,7 +54,11 @@ impl Film {
             turn: game.game().turn,
             turns: last,
             verdict: printable(&game.verdict()).into(),
-            frames: counts.take_while(|&count| count > 2).map(frames).find(fits).unwrap_or_else(|| frames(2)),
+            frames: counts
+                .take_while(|&count| count > 2)
+                .map(frames)
+                .find(fits)
+                .unwrap_or_else(|| frames(2)),
         }
     }
 }

@@ -29,7 +29,8 @@ fn render(template: &str, context: Value, out: &mut dyn Write) -> Result<()> {
         environment.add_filter("printable", |text: &str| printable(text).into_owned());
         environment.get_template(template)?.render(context)
     };
-    let page = render().map_err(|error| Error::Fault(format!("cannot make the page: {error:#}")))?;
+    let page =
+        render().map_err(|error| Error::Fault(format!("cannot make the page: {error:#}")))?;
     Ok(writeln!(out, "{page}")?)
 }
 

@@ -24,7 +24,8 @@ impl Report<'_> {
     pub(in crate::report) fn write_page(&self, out: &mut dyn Write) -> Result<()> {
         let (mut divisions, mut forfeits, mut screenings) = (Vec::new(), Vec::new(), Vec::new());
         for (number, division) in self.tournament.divisions.iter().enumerate() {
-            let boards: Vec<Board> = self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
+            let boards: Vec<Board> =
+                self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
             let mut leaderboards = Vec::new();
             for &board in &boards {
                 let mut profiles = Vec::new();
@@ -36,9 +37,16 @@ impl Report<'_> {
                     }
                 }
                 for (row, profile) in board.rows().iter().zip(&profiles) {
-                    let extremes = [("best", profile.best.clone()), ("worst", profile.worst.first().cloned())];
-                    let label = |which: &str| format!("{} {}, {which} game", board.role().name, board.name(row));
-                    screenings.extend(extremes.into_iter().filter_map(|(which, sample)| Some((label(which), sample?))));
+                    let extremes =
+                        [("best", profile.best.clone()), ("worst", profile.worst.first().cloned())];
+                    let label = |which: &str| {
+                        format!("{} {}, {which} game", board.role().name, board.name(row))
+                    };
+                    screenings.extend(
+                        extremes
+                            .into_iter()
+                            .filter_map(|(which, sample)| Some((label(which), sample?))),
+                    );
                 }
                 leaderboards.push(leaderboard(board, &profiles));
             }
@@ -75,7 +83,11 @@ impl Report<'_> {
         let most_bytes = FILM_BYTES / screenings.len().max(1);
         let films = screenings.into_par_iter().map(|(label, Sample { pairing, index, record })| {
             let division = tournament.division(pairing);
-            let replay = play::replay(&*division.rules, &division.dealer.deal(index), &cast.bots(division, pairing)?)?;
+            let replay = play::replay(
+                &*division.rules,
+                &division.dealer.deal(index),
+                &cast.bots(division, pairing)?,
+            )?;
             let game = Replayed { tournament, pairing, index, replay };
             let label = format!("{label} ({})", game.summary().bots_text);
             Ok((game.replay.record == record).then(|| Film::of(&game, label, most_bytes, false)))
@@ -85,12 +97,14 @@ impl Report<'_> {
 }
 
 fn forfeit_rows(board: Board, row: &Row, profile: &Profile) -> Vec<Value> {
-    let rows = profile.forfeits.iter().map(|(reason, (count, sample))| context! {
-        bot => board.name(row),
-        role => board.role().name,
-        reason => reason.name(),
-        count => grouped(*count),
-        detail => sample.record.forfeit.as_ref().map_or("", |forfeit| forfeit.detail.as_str()),
+    let rows = profile.forfeits.iter().map(|(reason, (count, sample))| {
+        context! {
+            bot => board.name(row),
+            role => board.role().name,
+            reason => reason.name(),
+            count => grouped(*count),
+            detail => sample.record.forfeit.as_ref().map_or("", |forfeit| forfeit.detail.as_str()),
+        }
     });
     rows.collect()
 }
@@ -100,16 +114,18 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
     let axis = Axis::covering(board.rows().iter().flat_map(span));
     let used_bins = || profiles.iter().flat_map(|profile| profile.histogram.keys().copied());
     let bins = used_bins().min().unwrap_or(0)..=used_bins().max().unwrap_or(0);
-    let rows = board.rows().iter().enumerate().map(|(position, row)| context! {
-        rank => rank_text(row),
-        bot => board.name(row),
-        score => decimal(row.score),
-        gap => gap_text(position, row),
-        plot => Vec::from([span(row)[0], row.gap, span(row)[1]].map(|gap| axis.percent(gap))),
-        wins => grouped(row.wins),
-        forfeits => grouped(row.forfeits),
-        fuel => rough(row.fuel_per_turn()),
-        bars => profiles.get(position).map(|profile| bars(profile, *bins.start())),
+    let rows = board.rows().iter().enumerate().map(|(position, row)| {
+        context! {
+            rank => rank_text(row),
+            bot => board.name(row),
+            score => decimal(row.score),
+            gap => gap_text(position, row),
+            plot => Vec::from([span(row)[0], row.gap, span(row)[1]].map(|gap| axis.percent(gap))),
+            wins => grouped(row.wins),
+            forfeits => grouped(row.forfeits),
+            fuel => rough(row.fuel_per_turn()),
+            bars => profiles.get(position).map(|profile| bars(profile, *bins.start())),
+        }
     });
     let bin_count = bins.clone().count();
     let bin_ticks = (0..5).map(|fifth| (bin_count - 1) * fifth / 4).map(|column| {
@@ -131,8 +147,11 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
 fn bars(profile: &Profile, first_bin: i32) -> Value {
     let histogram = &profile.histogram;
     let tallest = histogram.values().copied().max().unwrap_or(1);
-    let bar = |(bin, count): (&i32, &u64)| format!("M{} 100v-{}h.85V100z", bin - first_bin, (100 * count / tallest).max(5));
-    let extremes = [profile.best.as_ref(), profile.worst.first()].map(|sample| sample.map_or(0, |sample| sample.record.score));
+    let bar = |(bin, count): (&i32, &u64)| {
+        format!("M{} 100v-{}h.85V100z", bin - first_bin, (100 * count / tallest).max(5))
+    };
+    let extremes = [profile.best.as_ref(), profile.worst.first()]
+        .map(|sample| sample.map_or(0, |sample| sample.record.score));
     context! { path => String::from_iter(histogram.iter().map(bar)), best => extremes[0], worst => extremes[1] }
 }
 
@@ -144,7 +163,10 @@ struct Axis {
 
 impl Axis {
     fn covering(gaps: impl Iterator<Item = f64>) -> Self {
-        gaps.fold(Self { low: 0.0, high: 1.0 }, |axis, gap| Self { low: axis.low.min(gap), high: axis.high.max(gap) })
+        gaps.fold(Self { low: 0.0, high: 1.0 }, |axis, gap| Self {
+            low: axis.low.min(gap),
+            high: axis.high.max(gap),
+        })
     }
 
     fn position(&self, gap: f64) -> f64 {
@@ -156,17 +178,27 @@ impl Axis {
     }
 
     fn ticks(&self) -> Vec<Value> {
-        let mut gaps: Vec<u64> = (0..8).map(|power| 10u64.pow(power)).filter(|&gap| gap as f64 <= self.high).collect();
+        let mut gaps: Vec<u64> =
+            (0..8).map(|power| 10u64.pow(power)).filter(|&gap| gap as f64 <= self.high).collect();
         gaps.insert(0, 0);
-        gaps.dedup_by(|next, kept| self.position(*next as f64) - self.position(*kept as f64) < 16.0);
-        gaps.into_iter().map(|gap| context! { percent => self.percent(gap as f64), label => rough(gap) }).collect()
+        gaps.dedup_by(|next, kept| {
+            self.position(*next as f64) - self.position(*kept as f64) < 16.0
+        });
+        gaps.into_iter()
+            .map(|gap| context! { percent => self.percent(gap as f64), label => rough(gap) })
+            .collect()
     }
 }
 
 /// Shades go by rank among the cells, so that a few escapes do not wash out the rest.
 fn heat_map(first: Board, second: Board) -> Value {
-    let [downs, acrosses] = [first, second].map(|board| &board.rows()[..board.rows().len().min(FEATURED)]);
-    let means = |down: &Row| Vec::from_iter(acrosses.iter().map(|across| first.standings.mean([down.place, across.place])));
+    let [downs, acrosses] =
+        [first, second].map(|board| &board.rows()[..board.rows().len().min(FEATURED)]);
+    let means = |down: &Row| {
+        Vec::from_iter(
+            acrosses.iter().map(|across| first.standings.mean([down.place, across.place])),
+        )
+    };
     let mut sorted: Vec<f64> = downs.iter().flat_map(means).collect();
     sorted.sort_by(f64::total_cmp);
     let cell = |mean: f64| {

@@ -1,0 +1,53 @@
+//! Measures ratrace end to end, with its database on, against yardsticks timed in the same run.
+
+mod bare;
+mod compile;
+mod fuel;
+mod rig;
+mod scale;
+mod speed;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+use rig::Rig;
+
+#[derive(Parser)]
+struct Arguments {
+    #[arg(long)]
+    ratrace: PathBuf,
+    /// One that has kaggle-environments
+    #[arg(long)]
+    python: PathBuf,
+    /// All of them, if none is named
+    parts: Vec<Part>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Part {
+    Long,
+    Short,
+    Champions,
+    Scale,
+    Entries,
+    Fuel,
+    Compile,
+}
+
+fn main() {
+    let Arguments { ratrace, python, parts } = Arguments::parse();
+    for part in if parts.is_empty() { Part::value_variants() } else { &parts } {
+        let rig = Rig::new(&ratrace);
+        match part {
+            Part::Long => speed::long_games(&rig, &python),
+            Part::Short => speed::short_games(&rig),
+            Part::Champions => speed::champions(&rig),
+            Part::Scale => scale::games(&rig),
+            Part::Entries => scale::entries(&rig),
+            Part::Fuel => fuel::prices(&rig),
+            Part::Compile => compile::worst_cases(&rig),
+        }
+        println!();
+    }
+}

@@ -1,0 +1,65 @@
+//! How time and memory grow with games and with entries.
+
+use std::fs;
+
+use crate::rig::{Cost, Rig, best, project, report};
+
+fn compare(what: &str, large: Cost, small: Cost, [time_target, memory_target]: [&str; 2]) {
+    let times = format!("{:.2} s against {:.2} s", large.seconds, small.seconds);
+    report(&format!("{what}: time"), &times, large.seconds / small.seconds, time_target);
+    let memories = format!("{:.0} MiB against {:.0} MiB", large.mib, small.mib);
+    report(&format!("{what}: peak memory"), &memories, large.mib / small.mib, memory_target);
+}
+
+pub fn games(rig: &Rig) {
+    let [small, large] = [100_000, 1_000_000].map(|games| {
+        let tournament = format!("[wumpus]\ngames = {games}\nguessers = ['builtin:eliminator']");
+        let runs = std::iter::repeat_with(|| rig.run(&tournament)).take(3);
+        [
+            runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap(),
+            rig.cost("show"),
+            rig.cost("show --games --format json"),
+        ]
+    });
+    compare("ten times the games, run", large[0], small[0], ["at most 11×", "at most 1.5×"]);
+    compare("the same, show", large[1], small[1], ["", "at most 1.5×"]);
+    compare("the same, show --games", large[2], small[2], ["", "at most 1.5×"]);
+
+    let (again, first) = (best(|| rig.cost("run").seconds), large[0].seconds);
+    report(
+        "a million games run again",
+        &format!("{again:.2} s against {first:.2} s"),
+        again / first,
+        "at most 0.2× the time",
+    );
+    let bytes = fs::metadata(rig.path("tournament.results.db")).unwrap().len();
+    println!("a stored game takes {:.0} bytes", bytes as f64 / 1e6);
+}
+
+pub fn entries(rig: &Rig) {
+    let [small, large] = [30, 300].map(|each: u16| {
+        for (role, bot) in [("cat", "tracker"), ("mouse", "dodger")] {
+            let module = fs::read(project(&format!("host/bundled/{bot}.wasm"))).unwrap();
+            for number in 0..each {
+                // A custom section makes each one a module of its own.
+                rig.write(
+                    &format!("{role}{number}.wasm"),
+                    [&module, &[0, 3, 0][..], &number.to_le_bytes()].concat(),
+                );
+            }
+        }
+        let tournament = "[fluffy-cat]\ngames = 10\ncats = ['cat*.wasm']\nmice = ['mouse*.wasm']";
+        let _ = fs::remove_dir_all(rig.path("cache"));
+        rig.write("tournament.toml", tournament);
+        let compile = rig.cost(&format!("pack --shards 1 --output {each}.pack"));
+        let run = rig.run(tournament);
+        println!(
+            "{} entries: compiled in {:.1} s; {:.0} µs a game",
+            2 * each,
+            compile.seconds,
+            1e5 * run.seconds / f64::from(each).powi(2)
+        );
+        run
+    });
+    compare("ten times the entries", large, small, ["100× the games", "10× the bots"]);
+}

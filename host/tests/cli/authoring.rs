@@ -1,0 +1,99 @@
+use crate::support::*;
+
+/// Runs a script with a cargo that can build for wasm, and no registry to download from.
+fn as_author(desk: &Desk, script: &str) -> Ran {
+    desk.shell(&format!("set -e; export PATH='{}' CARGO_NET_OFFLINE=true; {script}", wasm_path()))
+}
+
+#[test]
+#[ignore = "needs the wasm target"]
+fn a_new_bot_of_each_role_passes_its_test_and_gets_on_a_leaderboard_after_a_move() {
+    for (role, name) in [("cat", "tom"), ("mouse", "3 blind Mäuse"), ("guesser", "test")] {
+        let desk = Desk::new();
+        desk.run(&format!("new {role} '{name}'")).ok();
+        let script = format!(
+            "mv '{name}' moved; cd moved; cargo test -q; $R check .; $R run --format json > ../report.json"
+        );
+        let ran = as_author(&desk, &script)
+            .ok()
+            .says("1 passed")
+            .says("can enter")
+            .says("the file to hand in");
+        assert!(!ran.err.contains("warning"), "{}", ran.err);
+        assert_eq!(
+            row(&serde_json::from_slice(&desk.read("report.json")).unwrap(), name)["forfeits"],
+            0
+        );
+    }
+}
+
+#[test]
+fn new_never_overwrites_a_file() {
+    let desk = Desk::new();
+    desk.write("tom/tournament.toml", "mine");
+    desk.run("new cat tom").exits(2).says("exists already");
+    assert!(desk.read("tom/tournament.toml") == b"mine" && !desk.path("tom/Cargo.toml").exists());
+    desk.run("new dog rex").exits(2).says("cat, mouse, guesser");
+}
+
+#[test]
+#[ignore = "needs the wasm target"]
+fn the_tutorials_cat_beats_sniffer() {
+    let desk = Desk::new();
+    desk.run("new cat tom").ok();
+    desk.write("tom/src/lib.rs", code_blocks("docs/tutorial.md", "rust").concat());
+    as_author(&desk, "cd tom; cargo test -q; $R compare . builtin:sniffer")
+        .ok()
+        .says("1 passed")
+        .says("tom is better than sniffer");
+}
+
+#[test]
+#[ignore = "needs the wasm target"]
+fn a_panic_reaches_the_results_and_a_compiler_error_reaches_the_author() {
+    let desk = Desk::new();
+    desk.run("new guesser tom").ok();
+    let source = String::from_utf8(desk.read("tom/src/lib.rs")).unwrap();
+    let line = "let squares: Vec<Square>";
+    desk.write(
+        "tom/src/lib.rs",
+        source.replace(
+            line,
+            &format!("log!(\"hello\"); assert!(view.clue.is_none(), \"lost {{}}\", 7); {line}"),
+        ),
+    );
+    as_author(&desk, "cd tom; $R check .")
+        .ok()
+        .says("panicked at src/lib.rs:18:")
+        .says("lost 7")
+        .says("at most 128 of 65,536 KiB");
+    desk.write("tom/src/lib.rs", source.replace(line, "let squares: Vec<u8>"));
+    as_author(&desk, "cd tom; $R run").exits(2).says("error[E0277]").says("does not build");
+}
+
+#[test]
+#[ignore = "needs the wasm target"]
+fn the_example_tournaments_run_and_one_builds_a_workspace_member_elsewhere() {
+    let desk = Desk::new();
+    for file in std::fs::read_dir(project("tournaments")).unwrap().map(|file| file.unwrap().path())
+    {
+        if file.extension().is_some_and(|extension| extension == "toml") {
+            let script = format!(
+                "unset CARGO_NET_OFFLINE; CARGO_TARGET_DIR=$PWD/elsewhere $R run '{}' --results a.db --format json",
+                file.display()
+            );
+            as_author(&desk, &script).ok().says(r#""quarantined": []"#);
+        }
+    }
+    assert!(desk.path("elsewhere/wasm32-unknown-unknown/release/tracker.wasm").exists());
+}
+
+#[test]
+fn a_missing_wasm_target_gets_the_command_that_fixes_it() {
+    let desk = Desk::new();
+    desk.run("new cat tom").ok();
+    // With an empty sysroot, any Rust has no target at all.
+    desk.write("bin/rustc", "#!/bin/sh\nexec \"$REAL\" --sysroot \"$HOME/empty\" \"$@\"");
+    let script = "chmod +x bin/rustc; REAL=$(command -v rustc) RUSTC=$PWD/bin/rustc PATH=$PWD/bin:$PATH $R check tom";
+    desk.shell(script).exits(2).says("run `rustup target add wasm32-unknown-unknown`");
+}

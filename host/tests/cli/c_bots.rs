@@ -1,0 +1,97 @@
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Builds an example with the command in its own first comment.
+fn build_example(desk: &Desk, name: &str) {
+    let source = std::fs::read_to_string(project(&format!("bots/stdio/{name}"))).unwrap();
+    desk.write(name, &source);
+    assert_eq!(
+        desk.shell(source.lines().find_map(|line| line.strip_prefix("//   ")).unwrap()).ok().err,
+        ""
+    );
+}
+
+fn build(desk: &Desk, name: &str, source: &str) {
+    desk.write(
+        format!("{name}.cpp"),
+        format!("#include <bits/stdc++.h>\n#include <unistd.h>\nusing namespace std;\n{source}"),
+    );
+    let options = [
+        "--target=wasm32-wasi",
+        "-O2",
+        "-fno-exceptions",
+        &format!("{name}.cpp"),
+        "-o",
+        &format!("{name}.wasm"),
+        "-I",
+    ];
+    Ran::of(desk.program("clang++").args(options).arg(project("bots/stdio/include")), "").ok();
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn the_examples_compete_and_stdio_bots_play_the_same_games_as_their_abi_twins() {
+    let desk = Desk::with(
+        "[fluffy-cat]\ngames = 8\ncats = ['cat.wasm']\nmice = ['builtin:coward', 'mouse.wasm']
+         [wumpus]\ngames = 8\nguessers = ['builtin:eliminator', 'guesser.wasm']",
+    );
+    build_example(&desk, "cat.cpp");
+    build_example(&desk, "guesser.c");
+    build(
+        &desk,
+        "mouse",
+        "int main() { for (int a, b, x, y; cin >> a >> b >> x >> y;) { x -= a; y -= b;
+        cout << (abs(x) >= abs(y) ? \"LR\"[x >= 0] : \"DU\"[y > 0]) << '\\n'; } }",
+    );
+    let games = desk.games();
+    assert!(games.iter().all(|game| game["outcome"] == "caught" || game["outcome"] == "cleared"));
+    let moves = |bot: &str| {
+        Value::from_iter(
+            games_of(&games, bot).into_iter().map(|game| replay(&desk, game)["moves"].clone()),
+        )
+    };
+    assert_eq!([moves("guesser"), moves("mouse")], [moves("eliminator"), moves("coward")]);
+    desk.run("verify").ok();
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn clocks_and_randomness_work_and_repeat_and_there_is_no_outside_world() {
+    let desk = Desk::with("[wumpus]\ngames = 2\nguessers = ['probe.wasm']");
+    build(
+        &desk,
+        "probe",
+        r#"int main() {
+        cerr << random_device{}() << ' ' << time(nullptr) << endl;
+        auto start = chrono::steady_clock::now();
+        auto elapsed = [&] { return chrono::steady_clock::now() - start; };
+        while (elapsed() < 1ms) {}
+        sleep(86400);
+        cerr << chrono::duration_cast<chrono::hours>(elapsed()).count() << ' ' << !fopen("/etc/passwd", "r")
+             << !fopen("tournament.toml", "r") << !getenv("PATH") << endl;
+        for (int square = 0; square < 100; square++) printf("%d\n", square);
+    }"#,
+    );
+    let logs = |game: &Value| {
+        Vec::from_iter(
+            replay(&desk, game)["logs"].as_array().unwrap().iter().map(|line| line["text"].clone()),
+        )
+    };
+    let games = desk.games();
+    assert_eq!([&logs(&games[0])[1], &games[0]["outcome"]], [&json!("24 111"), &json!("cleared")]);
+    assert_eq!(logs(&games[0]), logs(&games[0]));
+    assert_ne!(logs(&games[0]), logs(&games[1]));
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn a_solution_that_forgets_to_flush_is_told_so() {
+    let desk = Desk::new();
+    build(
+        &desk,
+        "cat",
+        r#"int main() { for (long long d = 1; d; scanf("%lld", &d)) printf("0\n"); }"#,
+    );
+    desk.run("check cat.wasm --role cat").says("protocol").says("flush");
+}

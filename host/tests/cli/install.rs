@@ -1,0 +1,35 @@
+use crate::support::*;
+
+/// Builds share one folder, so that wasmtime is compiled once.
+fn install_and_use(install: &str) {
+    let desk = Desk::new();
+    let target = project("target/install");
+    let script = format!(
+        "set -e; git clone -q '{project}' checkout; (cd '{project}' && git ls-files -z --cached --others --exclude-standard | tar c --null --ignore-failed-read -T -) | tar x -C checkout
+         git -C checkout add -A; git -C checkout -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m snapshot
+         install() {{ cargo install --quiet --root \"$PWD/prefix\" --target-dir '{target}' \"$@\"; }}
+         {install}
+         rm -rf checkout ratrace-*; export PATH=\"$PWD/prefix/bin:{path}\"
+         ratrace run; ratrace new cat tom; cd tom; ratrace run",
+        project = project("").display(),
+        target = target.display(),
+        path = wasm_path(),
+    );
+    desk.shell(&script).ok().says("played 7000 games").says("played 2000 games");
+}
+
+#[test]
+#[ignore = "slow, and needs the wasm target"]
+fn it_installs_from_packages() {
+    install_and_use(
+        "(cd checkout && cargo package --quiet --no-verify -p ratrace-sdk -p ratrace)
+         for package in checkout/target/package/*.crate; do tar xf \"$package\"; done
+         install --locked --path ratrace-[0-9]* --config \"patch.crates-io.ratrace-sdk.path = '$(echo \"$PWD\"/ratrace-sdk-*)'\"",
+    );
+}
+
+#[test]
+#[ignore = "slow, and needs the wasm target"]
+fn it_installs_from_git() {
+    install_and_use("install --locked --git \"file://$PWD/checkout\" ratrace");
+}

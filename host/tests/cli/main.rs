@@ -1,0 +1,20 @@
+//! The real binary, real wasm and real databases. Tests that need more than stock Rust are marked
+//! `ignore`, and `scripts/test` sets up their tools and runs them too.
+
+mod authoring;
+mod c_bots;
+mod champions;
+mod compare;
+mod contest;
+mod durability;
+mod forfeits;
+mod install;
+mod judge;
+mod play;
+mod quarantine;
+mod results;
+mod shards;
+mod stdio_bots;
+mod support;
+mod terminal;
+mod tournament;
