@@ -12,7 +12,7 @@ use runner::Runner;
 use stalker::Stalker;
 use tracker::Tracker;
 
-/// The tracker with its dice taken away.
+/// The tracker without its dice: it chases the position that lies most to its left.
 struct Stubborn(Belief);
 
 impl Cat for Stubborn {
@@ -22,7 +22,9 @@ impl Cat for Stubborn {
 
     fn turn(&mut self, view: CatView) -> CatMove {
         self.0.update(view);
-        self.0.offsets().first().map_or(CatMove::Stay, |&offset| CatMove::toward(offset))
+        let heading = view.last_move.offset();
+        let leftmost = self.0.offsets().iter().max_by_key(|to| heading.x * to.y - heading.y * to.x);
+        leftmost.map_or(CatMove::Stay, |&offset| CatMove::toward(offset))
     }
 }
 
@@ -104,7 +106,7 @@ fn stalker_cuts_off_a_mouse_that_does_not_flee() {
 
 #[test]
 fn dodger_escapes_a_deterministic_cat_for_good() {
-    let seed = (0..).find(|&seed| {
+    let seed = (0..10).find(|&seed| {
         chase::<Stubborn, Dodger>(Start::new(3, 0).unwrap(), 100, 0, seed).outcome
             == Outcome::Escaped
     });
