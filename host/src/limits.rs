@@ -1,4 +1,4 @@
-//! Every limit on what users and bots may ask for. `docs/limits.md` has them as a table.
+//! Every limit on what users and bots may ask for. `docs/sandbox.md` has them as a table.
 
 use serde::Serialize;
 

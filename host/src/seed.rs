@@ -135,7 +135,12 @@ mod tests {
             let deal = seed(text).dealer("fluffy-cat").deal(index);
             [deal.dice().below(1_000_000), deal.bot_seed(0), deal.bot_seed(1)]
         });
-        insta::assert_compact_debug_snapshot!(values, @"");
+        let golden = [
+            [663434, 17675989586286005282, 2011300545616510822],
+            [105074, 3907625158569321800, 7721889135161247322],
+            [616760, 2159072628450142257, 2187627737897341205],
+        ];
+        assert_eq!(values, golden);
     }
 
     #[test]

@@ -25,7 +25,14 @@ fn meaning(text: &str) -> String {
 
 #[test]
 fn an_error_shows_the_line_and_the_fix() {
-    insta::assert_snapshot!(parse("[fluffy-cat]\ncats = ['builtin:tracker']\nmouses = ['builtin:dodger']").err().unwrap(), @"");
+    let message = parse(&CHASE.replace("mice", "mouses")).err().unwrap();
+    insta::assert_snapshot!(message, @r"
+    error: unknown key `mouses`
+     --> cup.toml:3:1
+      |
+    3 | mouses = ['builtin:dodger']
+      | ^^^^^^ did you mean `mice`?
+    ");
 }
 
 #[test]

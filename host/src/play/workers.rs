@@ -2,9 +2,9 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, SyncSender};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Record;
 use crate::error::Result;
@@ -13,11 +13,10 @@ use crate::roster::Cast;
 use crate::schedule::Schedule;
 use crate::tournament::Tournament;
 
-/// A worker reports after this many games or this long, whichever comes first.
-const BATCH_GAMES: usize = 256;
-const BATCH_TIME: Duration = Duration::from_millis(50);
+/// The consumer naps rather than waits, since waking it for each game costs more than a short game.
+const NAP: Duration = Duration::from_millis(5);
 /// Enough to keep the workers busy while a commit waits for the disk.
-const BATCHES_IN_FLIGHT: usize = 128;
+const GAMES_IN_FLIGHT: usize = 32_768;
 
 pub struct Played {
     /// The pairing's row in the store.
@@ -26,14 +25,14 @@ pub struct Played {
     pub record: Record,
 }
 
-/// Plays every game of `schedule`. `consume` gets each batch, and an empty one in quiet spells.
-/// Games that finish before a fault are still consumed.
+/// Plays every game of `schedule`. `consume` is called often, with the games that have finished
+/// since, if any. Games that finish before a fault are still consumed.
 pub fn play_all(
     tournament: &Tournament,
     cast: &Cast,
     schedule: Schedule,
     jobs: usize,
-    mut consume: impl FnMut(Vec<Played>) -> Result<()>,
+    mut consume: impl FnMut(&mut dyn Iterator<Item = Played>) -> Result<()>,
 ) -> Result<()> {
     let workers = Workers {
         tournament,
@@ -42,29 +41,25 @@ pub fn play_all(
         stopping: AtomicBool::new(false),
     };
     thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(BATCHES_IN_FLIGHT);
-        let spawn = |sender: SyncSender<Vec<Played>>| {
+        let (sender, receiver) = mpsc::sync_channel(GAMES_IN_FLIGHT);
+        let spawn = |sender: SyncSender<Played>| {
             let workers = &workers;
-            thread::Builder::new()
-                .stack_size(THREAD_STACK_BYTES)
-                .spawn_scoped(scope, move || workers.work(&sender))
+            thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, move || {
+                workers.work(&sender).inspect_err(|_| workers.stopping.store(true, Relaxed))
+            })
         };
         let threads: Vec<_> =
             std::iter::repeat_n(sender, jobs).map(spawn).collect::<Result<_, _>>()?;
-        let consumed = loop {
-            match receiver.recv_timeout(BATCH_TIME) {
-                Err(RecvTimeoutError::Disconnected) => break Ok(()),
-                batch => match consume(batch.unwrap_or_default()) {
-                    Ok(()) => {}
-                    failed => break failed,
-                },
+        loop {
+            thread::sleep(NAP);
+            let is_over = threads.iter().all(|thread| thread.is_finished());
+            // On an error the receiver is dropped, which stops the workers.
+            consume(&mut receiver.try_iter().take(GAMES_IN_FLIGHT))?;
+            if is_over {
+                break;
             }
-        };
-        workers.stopping.store(true, Relaxed);
-        drop(receiver);
-        let worked =
-            threads.into_iter().try_for_each(|thread| thread.join().expect("a worker panicked"));
-        consumed.and(worked)
+        }
+        threads.into_iter().try_for_each(|thread| thread.join().expect("a worker panicked"))
     })
 }
 
@@ -76,32 +71,17 @@ struct Workers<'a> {
 }
 
 impl Workers<'_> {
-    fn work(&self, sender: &SyncSender<Vec<Played>>) -> Result<()> {
-        let mut batch = Vec::new();
-        let result = self.fill(&mut batch, sender);
-        if result.is_err() {
-            self.stopping.store(true, Relaxed);
-        }
-        let _ = sender.send(batch);
-        result
-    }
-
-    fn fill(&self, batch: &mut Vec<Played>, sender: &SyncSender<Vec<Played>>) -> Result<()> {
-        let mut last_sent = Instant::now();
+    /// Sends each game as it ends, so that a long one never holds back those before it.
+    fn work(&self, sender: &SyncSender<Played>) -> Result<()> {
         let next_stint = || self.schedule.lock().expect("a worker panicked").next();
         while let Some(stint) = next_stint() {
             let division = &self.tournament.divisions[stint.pairing.division];
             let bots = self.cast.bots(division, stint.pairing)?;
             for index in stint.games {
-                if self.stopping.load(Relaxed) {
-                    return Ok(());
-                }
                 let record = super::game(&*division.rules, &division.dealer.deal(index), &bots)?;
-                batch.push(Played { pairing: stint.row, index, record });
-                if batch.len() >= BATCH_GAMES || last_sent.elapsed() >= BATCH_TIME {
-                    let full = std::mem::replace(batch, Vec::with_capacity(batch.len()));
-                    self.stopping.fetch_or(sender.send(full).is_err(), Relaxed);
-                    last_sent = Instant::now();
+                let sent = sender.send(Played { pairing: stint.row, index, record });
+                if sent.is_err() || self.stopping.load(Relaxed) {
+                    return Ok(());
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::text::{counted, grouped, listed, shortened};
 use crate::tournament::Division;
 
 pub const LEGEND: &str = "Gap is the distance to the leader on the same games, with its 95% interval. \
-                          ~ marks a bot that the games cannot tell from the one above.";
+                          A rank such as ~3 means that the games cannot tell that bot from the one above.";
 
 /// The cross table shows this many of the best on each side.
 const CROSS_BOTS: usize = 30;

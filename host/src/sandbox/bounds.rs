@@ -1,7 +1,7 @@
 //! Validates a module, and bounds the time and memory that compiling it can take.
 //!
 //! The bounds count things in the module rather than seconds, so that the same bots are
-//! quarantined on every machine. `docs/limits.md` has the worst cases found inside them.
+//! quarantined on every machine. `docs/performance.md` has the worst cases found inside them.
 
 use wasmtime::wasmparser::types::Types;
 use wasmtime::wasmparser::{

@@ -75,9 +75,10 @@ pub fn play(
         false => store.write(|| games.drain(..).try_for_each(|game| store.add(&game).map(drop))),
     };
     let (mut unsaved, mut last_commit, deferral) = (Vec::new(), Instant::now(), Deferral::new());
-    let result = play_all(tournament, cast, schedule, jobs, |batch| {
-        progress.inc(batch.len() as u64);
-        unsaved.extend(batch);
+    let result = play_all(tournament, cast, schedule, jobs, |finished| {
+        let before = unsaved.len();
+        unsaved.extend(finished);
+        progress.inc((unsaved.len() - before) as u64);
         let is_interrupted = deferral.requested();
         if is_interrupted
             || unsaved.len() >= COMMIT_GAMES

@@ -18,10 +18,15 @@ fn stored(desk: &Desk) -> i64 {
     desk.database().query_row("SELECT count(*) FROM games", [], |row| row.get(0)).unwrap_or(0)
 }
 
-fn wait_for_more_than(games: i64, desk: &Desk) {
-    while !desk.path("tournament.results.db").exists() || stored(desk) <= games {
+fn wait_for_a_stored_game(desk: &Desk, run: &mut Child) {
+    for _try in 0..6_000 {
+        if desk.path("tournament.results.db").exists() && stored(desk) > 0 {
+            return;
+        }
         sleep(Duration::from_millis(10));
     }
+    run.kill().unwrap();
+    panic!("no game was stored");
 }
 
 #[test]
@@ -32,7 +37,7 @@ fn after_kills_at_seeded_moments_the_output_is_that_of_an_unbroken_run() {
     for kill in 0..12 {
         let (mut child, before) = (start(&desk), if kill > 4 { stored(&desk) } else { 0 });
         if kill == 4 {
-            wait_for_more_than(0, &desk);
+            wait_for_a_stored_game(&desk, &mut child);
         }
         sleep(Duration::from_millis(rng.below(if kill < 4 { 40 } else { 400 }) as u64));
         child.kill().unwrap();
@@ -52,8 +57,8 @@ fn ctrl_c_stops_an_endless_game_keeps_the_finished_ones_and_says_how_to_go_on() 
         "[limits]\nfuel-per-turn = 1_000_000_000_000\nfuel-per-game = 1_000_000_000_000\n[wumpus]\ngames = 10\nguessers = ['builtin:bayes', 'z.wasm']",
     );
     desk.wat("z.wasm", &late_offender("", "(loop br 0)"));
-    let child = start(&desk);
-    wait_for_more_than(0, &desk);
+    let mut child = start(&desk);
+    wait_for_a_stored_game(&desk, &mut child);
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
