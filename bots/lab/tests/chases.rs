@@ -12,7 +12,7 @@ use runner::Runner;
 use stalker::Stalker;
 use tracker::Tracker;
 
-/// The tracker without its dice: it chases the position that lies most to its left.
+/// Chases the position that lies most to its left.
 struct Stubborn(Belief);
 
 impl Cat for Stubborn {
@@ -25,6 +25,20 @@ impl Cat for Stubborn {
         let heading = view.last_move.offset();
         let leftmost = self.0.offsets().iter().max_by_key(|to| heading.x * to.y - heading.y * to.x);
         leftmost.map_or(CatMove::Stay, |&offset| CatMove::toward(offset))
+    }
+}
+
+/// The tracker without its dice: it chases the first position on its list.
+struct Orderly(Belief);
+
+impl Cat for Orderly {
+    fn new(_: Setup) -> Self {
+        Self(Belief::new())
+    }
+
+    fn turn(&mut self, view: CatView) -> CatMove {
+        self.0.update(view);
+        self.0.offsets().first().map_or(CatMove::Stay, |&offset| CatMove::toward(offset))
     }
 }
 
@@ -118,21 +132,21 @@ fn dodger_escapes_a_deterministic_cat_for_good() {
 }
 
 #[test]
-fn ghost_takes_16_rounds_over_par_from_tracker_and_11_from_stalker() {
-    let starts = starts(2_000, &[1_000]);
+fn ghost_takes_16_rounds_over_par_from_tracker_and_12_from_stalker() {
+    let starts = starts(4_000, &[200]);
     let (from_tracker, from_stalker) =
         (play::<Tracker, Ghost>(&starts).1, play::<Stalker, Ghost>(&starts).1);
-    assert!(from_tracker >= 16.0 && from_stalker >= 11.0, "{from_tracker} and {from_stalker}");
+    assert!(from_tracker >= 16.0 && from_stalker >= 12.0, "{from_tracker} and {from_stalker}");
 }
 
 #[test]
 fn ghost_exploits_a_cat_that_repeats_itself() {
-    let starts = starts(200, &[20]);
-    let (by_ghost, by_coward) =
-        (play::<Habitual, Ghost>(&starts).0, play::<Habitual, Coward>(&starts).0);
-    assert!(
-        by_ghost >= 60 && by_ghost > 2 * by_coward,
-        "{by_ghost} and {by_coward} escapes in 200"
-    );
-    assert!(play::<Stubborn, Ghost>(&starts).0 >= 150);
+    fn escapes<C: Cat>() -> [usize; 3] {
+        let starts = starts(200, &[20]);
+        [play::<C, Ghost>, play::<C, Dodger>, play::<C, Coward>].map(|play| play(&starts).0)
+    }
+    for [ghost, dodger, coward] in [escapes::<Orderly>(), escapes::<Habitual>()] {
+        println!("escapes in 200: ghost {ghost}, dodger {dodger}, coward {coward}");
+        assert!(ghost >= 80 && ghost > dodger.max(coward) + 20);
+    }
 }

@@ -101,8 +101,11 @@ pub fn compare(
     Ok(comparison)
 }
 
+/// A single `None` in a game for one.
+type Opponents = Vec<Option<Bot>>;
+
 /// The rules and opponents that a tournament file has for `part`. Only the opponents are loaded.
-fn setting_of(config: Config, part: Part) -> Result<(Arc<dyn Rules>, Vec<Option<Bot>>)> {
+fn setting_of(config: Config, part: Part) -> Result<(Arc<dyn Rules>, Opponents)> {
     let Some(section) =
         config.sections.iter().find(|section| section.settings.game.name == part.game.name)
     else {
@@ -119,8 +122,7 @@ struct Duel<'a> {
     bots: [&'a Bot; 2],
     seat: usize,
     rules: Arc<dyn Rules>,
-    /// A single `None` in a game for one.
-    opponents: Vec<Option<Bot>>,
+    opponents: Opponents,
     dealer: Dealer,
 }
 

@@ -1,5 +1,5 @@
-//! Tracks every position that fits. Far from the mouse it cuts it off; close to it, it draws its
-//! move from the mix that a solver found for that very set of positions.
+//! Tracks every position that fits. Far from the mouse it chases one at random; close to it, it
+//! draws its move from the mix that a solver found for that very set of positions.
 
 use pursuit::{Mix, Table};
 use ratrace_sdk::prelude::*;

@@ -1,11 +1,16 @@
 //! Works out what the cat can know, and takes the step that leaves it longest in doubt.
 //!
 //! At close range a table says how long a sound cat needs from each situation. The mouse also
-//! remembers what this cat did whenever it held the same belief, and expects the same again.
+//! remembers what this cat did before, and where it has always done the same, expects that again.
+
+mod habits;
+
+use std::collections::BTreeMap;
 
 use pursuit::{CLOSE_RANGE, MOST_OFFSETS, Situation, Table, belief_after};
 use ratrace_sdk::prelude::*;
-use std::collections::BTreeMap;
+
+use habits::Habits;
 
 /// For each point of each close situation, the rounds that `stalker` needs beyond the point's
 /// Manhattan distance less one, in tenths.
@@ -16,39 +21,45 @@ const TOLERANCE: u32 = 1;
 /// The delay assumed beyond the table, and what each doubt about the mouse's side adds to it.
 const FAR_DELAY: u32 = 70;
 const DOUBT_DELAY: u32 = 8;
+/// How far to follow the cat's habits.
+const ROUNDS_AHEAD: u32 = 4;
+/// In one game, so that a cat that lingers cannot use up the fuel.
+const MOST_MOVES_FOLLOWED: u32 = 20_000;
 
 pub struct Ghost {
     rng: Rng,
     cat: Point,
     /// What the cat can know at the start of its turn.
     belief: Belief,
-    /// How often the cat has made each of `CatMove::ALL` from each close belief.
-    habits: BTreeMap<Vec<Point>, [u32; 13]>,
+    habits: Habits,
+    /// The outlooks worked out since the habits last changed much, so that a cycle costs little.
+    known: BTreeMap<(Vec<Point>, Point), u32>,
+    moves_to_follow: u32,
 }
 
 impl Ghost {
-    fn note_habit(&mut self, cat_move: CatMove) {
-        let offsets = self.belief.offsets();
-        if offsets.first().is_some_and(|offset| offset.length2() <= CLOSE_RANGE) {
-            let counts = self.habits.entry(offsets.to_vec()).or_default();
-            for (count, other) in counts.iter_mut().zip(CatMove::ALL) {
-                *count += u32::from(other.offset() == cat_move.offset());
-            }
+    fn judge(&mut self, belief: &Belief, mouse: Point) -> u32 {
+        if mouse.length2() > CLOSE_RANGE {
+            return outlook(belief, mouse);
         }
+        let key = (belief.offsets().to_vec(), mouse);
+        let known = self.known.get(&key).copied();
+        let outlook = known.unwrap_or_else(|| self.follow_habits(belief, mouse, ROUNDS_AHEAD));
+        *self.known.entry(key).or_insert(outlook)
     }
 
-    /// [`outlook`], with each move that the cat has made from here counted as one more opinion.
-    fn outlook_given_habits(&self, belief: &Belief, mouse: Point) -> u32 {
-        let (mut total, mut opinions) = (outlook(belief, mouse), 1);
-        let counts = self.habits.get(belief.offsets()).into_iter().flatten();
-        for (&count, cat_move) in counts.zip(CatMove::ALL).filter(|&(&count, _)| count > 0) {
-            let gap = mouse - cat_move.offset();
-            let best =
-                steps_from(gap).map(|(_, to)| outlook(&belief_after(belief, cat_move, to), to));
-            total += count * (10 + best.max().unwrap_or(0));
-            opinions += count;
+    /// [`outlook`], leaning towards what the cat's habit would bring, the more the older it is.
+    fn follow_habits(&mut self, belief: &Belief, mouse: Point, rounds_ahead: u32) -> u32 {
+        let sound = outlook(belief, mouse);
+        if rounds_ahead == 0 || self.moves_to_follow == 0 {
+            return sound;
         }
-        total / opinions
+        let Some((cat_move, times)) = self.habits.expected(belief) else { return sound };
+        self.moves_to_follow -= 1;
+        let later = steps_from(mouse - cat_move.offset()).map(|(_, to)| {
+            self.follow_habits(&belief_after(belief, cat_move, to), to, rounds_ahead - 1)
+        });
+        (sound + times * (10 + later.max().unwrap_or(0))) / (1 + times)
     }
 }
 
@@ -80,14 +91,18 @@ impl Mouse for Ghost {
             rng: setup.rng(),
             cat: Point::ORIGIN,
             belief: Belief::new(),
-            habits: BTreeMap::new(),
+            habits: Habits::default(),
+            known: BTreeMap::new(),
+            moves_to_follow: MOST_MOVES_FOLLOWED,
         }
     }
 
     fn turn(&mut self, view: MouseView) -> Direction {
         let cat_move = CatMove::toward(view.cat - self.cat);
         self.cat = view.cat;
-        self.note_habit(cat_move);
+        if self.habits.note(&self.belief, cat_move) {
+            self.known.clear();
+        }
 
         let gap = view.mouse - view.cat;
         let is_close = gap.length2() <= CLOSE_RANGE;
@@ -95,7 +110,7 @@ impl Mouse for Ghost {
             .filter(|&(_, to)| is_close || to.manhattan() > gap.manhattan())
             .map(|(step, to)| {
                 let belief = belief_after(&self.belief, cat_move, to);
-                let outlook = self.outlook_given_habits(&belief, to);
+                let outlook = self.judge(&belief, to);
                 (step, belief, outlook)
             })
             .collect();
