@@ -49,4 +49,4 @@ def seconds_a_round() -> float:
 if __name__ == "__main__":
     renderers = {"renderer": lambda *_: "", "html_renderer": lambda *_: ""}
     register("chase", {"specification": SPECIFICATION, "interpreter": interpreter, **renderers})
-    print(min(seconds_a_round() for _ in range(3)))
+    print(seconds_a_round())

@@ -7,13 +7,15 @@ use wasmtime::{
     Config, Engine, Instance, InstancePre, Linker, Module, PoolingAllocationConfig, Store,
 };
 
-use crate::rig::{best, on_cores, seconds};
+use crate::rig::{on_cores, seconds};
 
 const MEMORY: usize = 64 << 20;
 
-/// The time of `work` on one core, under whichever settings suit it best.
-fn with_best_settings(modules: &[&[u8]], work: impl Fn(&[InstancePre<()>])) -> f64 {
-    let timing = |(has_guard_pages, is_copy_on_write): (bool, bool)| {
+type Bots = Vec<InstancePre<()>>;
+
+/// A way to time `work` on one core, under whichever settings suit it best.
+fn with_best_settings<W: Fn(&Bots)>(modules: &[&[u8]], work: W) -> impl Fn() -> f64 + use<W> {
+    let load = |(has_guard_pages, is_copy_on_write): (bool, bool)| {
         let mut pool = PoolingAllocationConfig::new();
         pool.total_memories(4)
             .max_memory_size(MEMORY)
@@ -33,13 +35,13 @@ fn with_best_settings(modules: &[&[u8]], work: impl Fn(&[InstancePre<()>])) -> f
         let link = |bytes: &&[u8]| {
             linker.instantiate_pre(&Module::from_binary(&engine, bytes).unwrap()).unwrap()
         };
-        let bots: Vec<InstancePre<()>> = modules.iter().map(link).collect();
-        on_cores(1, || best(|| seconds(|| work(&bots))))
+        Bots::from_iter(modules.iter().map(link))
     };
-    [(true, true), (true, false), (false, false)]
-        .map(timing)
-        .into_iter()
-        .fold(f64::INFINITY, f64::min)
+    let time = move |bots: &Bots| on_cores(1, || seconds(|| work(bots)));
+    let settings = [(true, true), (true, false), (false, false)].map(load);
+    let trials = settings.iter().cycle().take(3 * settings.len()).map(|bots| (time(bots), bots));
+    let best = trials.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1.clone();
+    move || time(&best)
 }
 
 fn instantiate(bot: &InstancePre<()>) -> (Store<()>, Instance) {
@@ -49,8 +51,8 @@ fn instantiate(bot: &InstancePre<()>) -> (Store<()>, Instance) {
     (store, instance)
 }
 
-pub fn chases(cat: &[u8], mouse: &[u8], games: u32, rounds: i32) -> f64 {
-    with_best_settings(&[cat, mouse], |bots| {
+pub fn chases(cat: &[u8], mouse: &[u8], games: u32, rounds: i32) -> impl Fn() -> f64 {
+    with_best_settings(&[cat, mouse], move |bots| {
         for _game in 0..games {
             let ((mut cat_store, cat), (mut mouse_store, mouse)) =
                 (instantiate(&bots[0]), instantiate(&bots[1]));
@@ -66,8 +68,8 @@ pub fn chases(cat: &[u8], mouse: &[u8], games: u32, rounds: i32) -> f64 {
     })
 }
 
-pub fn hunts(guesser: &[u8], games: u64) -> f64 {
-    with_best_settings(&[guesser], |bots| {
+pub fn hunts(guesser: &[u8], games: u64) -> impl Fn() -> f64 {
+    with_best_settings(&[guesser], move |bots| {
         for seed in 10_000..10_000 + games {
             let (mut store, bot) = instantiate(&bots[0]);
             let start =

@@ -51,10 +51,8 @@ fn game(rig: &Rig, body: &str, games: u32) -> (f64, f64) {
                (if (i32.ge_s (local.get $distance) (i32.const 0)) (then (loop {body} (br 0))))
                (i32.const 0)))"#
     ));
-    let seconds = rig.best_run(
-        1,
-        &format!("[wumpus]\ngames = {games}\nboards = [132]\nguessers = ['bot.wasm']"),
-    );
+    let seconds =
+        rig.time(1, &format!("[wumpus]\ngames = {games}\nboards = [132]\nguessers = ['bot.wasm']"));
     (
         seconds / f64::from(games),
         2.0 * rig.results()["leaderboards"][0]["rows"][0]["fuel_per_turn"].as_f64().unwrap(),
@@ -64,7 +62,7 @@ fn game(rig: &Rig, body: &str, games: u32) -> (f64, f64) {
 pub fn prices(rig: &Rig) {
     let mut plain = None;
     for (what, body) in ABUSES {
-        let (seconds, fuel) = game(rig, body, if body.contains("return") { 2_000 } else { 5 });
+        let (seconds, fuel) = game(rig, body, if body.contains("return") { 2_000 } else { 10 });
         let each = 1e9 * seconds / fuel;
         report(
             what,

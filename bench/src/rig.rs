@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 
 pub struct Rig {
     ratrace: PathBuf,
@@ -43,9 +43,14 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
     start.elapsed().as_secs_f64()
 }
 
-/// The least of a few timings, since noise only ever adds.
-pub fn best(timing: impl FnMut() -> f64) -> f64 {
-    std::iter::repeat_with(timing).take(REPEATS).fold(f64::INFINITY, f64::min)
+/// Times two things in turns, since a machine's speed drifts, and gives the pair with the median ratio.
+pub fn in_turns(mut first: impl FnMut() -> f64, mut second: impl FnMut() -> f64) -> [f64; 2] {
+    median([(); REPEATS].map(|()| [first(), second()]), |[first, second]| first / second)
+}
+
+pub fn median<T: Copy, const N: usize>(mut items: [T; N], key: impl Fn(T) -> f64) -> T {
+    items.sort_by(|&a, &b| key(a).total_cmp(&key(b)));
+    items[N / 2]
 }
 
 pub fn succeed(command: &mut Command) -> Output {
@@ -106,8 +111,8 @@ impl Rig {
         cost
     }
 
-    pub fn best_run(&self, cores: usize, tournament: &str) -> f64 {
-        on_cores(cores, || best(|| self.run(tournament).seconds))
+    pub fn time(&self, cores: usize, tournament: &str) -> f64 {
+        on_cores(cores, || self.run(tournament).seconds)
     }
 
     /// What the last command printed.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::rig::{Cost, Rig, best, project, report};
+use crate::rig::{Cost, Rig, median, project, report};
 
 fn compare(what: &str, large: Cost, small: Cost, [time_target, memory_target]: [&str; 2]) {
     let times = format!("{:.2} s against {:.2} s", large.seconds, small.seconds);
@@ -12,26 +12,20 @@ fn compare(what: &str, large: Cost, small: Cost, [time_target, memory_target]: [
 }
 
 pub fn games(rig: &Rig) {
-    let [small, large] = [100_000, 1_000_000].map(|games| {
-        let tournament = format!("[wumpus]\ngames = {games}\nguessers = ['builtin:eliminator']");
-        let runs = std::iter::repeat_with(|| rig.run(&tournament)).take(3);
-        [
-            runs.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap(),
-            rig.cost("show"),
-            rig.cost("show --games --format json"),
-        ]
-    });
+    let costs = |games: u32| {
+        let run = rig.run(&format!("[wumpus]\ngames = {games}\nguessers = ['builtin:eliminator']"));
+        [run, rig.cost("run"), rig.cost("show"), rig.cost("show --games --format json")]
+    };
+    let pairs = [(); 3].map(|()| [100_000, 1_000_000].map(costs));
+    let [small, large] = median(pairs, |[small, large]| large[0].seconds / small[0].seconds);
     compare("ten times the games, run", large[0], small[0], ["at most 11×", "at most 1.5×"]);
-    compare("the same, show", large[1], small[1], ["", "at most 1.5×"]);
-    compare("the same, show --games", large[2], small[2], ["", "at most 1.5×"]);
+    compare("the same, show", large[2], small[2], ["", "at most 1.5×"]);
+    compare("the same, show --games", large[3], small[3], ["", "at most 1.5×"]);
 
-    let (again, first) = (best(|| rig.cost("run").seconds), large[0].seconds);
-    report(
-        "a million games run again",
-        &format!("{again:.2} s against {first:.2} s"),
-        again / first,
-        "at most 0.2× the time",
-    );
+    let times = pairs.map(|[_, large]| (large[1].seconds, large[0].seconds));
+    let (again, first) = median(times, |(again, first)| again / first);
+    let figures = format!("{again:.2} s against {first:.2} s");
+    report("a million games run again", &figures, again / first, "at most 0.2× the time");
     let bytes = fs::metadata(rig.path("tournament.results.db")).unwrap().len();
     println!("a stored game takes {:.0} bytes", bytes as f64 / 1e6);
 }

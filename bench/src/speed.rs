@@ -4,13 +4,17 @@ use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 
+use bayes::Bayes;
+use coward::Coward;
 use ratrace_sdk::fluffy_cat::{MAX_ROUNDS, Start};
 use ratrace_sdk::harness;
 use ratrace_sdk::wumpus::Board;
+use stalker::Stalker;
 
 use crate::bare;
-use crate::rig::{Rig, best, on_cores, project, report, seconds, succeed};
+use crate::rig::{Rig, in_turns, on_cores, project, report, seconds, succeed};
 
 const IDLE_CAT: &str =
     r#"(module (func (export "cat_v1_turn") (param i64) (result i32) i32.const 0))"#;
@@ -25,73 +29,49 @@ const GROWER: &str = r#"(module (memory 17) (global $next (mut i32) (i32.const -
     (func (export "guesser_v1_turn") (param i32 i32) (result i32)
       (global.set $next (i32.add (global.get $next) (i32.const 1))) (global.get $next)))"#;
 
-fn nanoseconds(ours: f64, theirs: f64) -> String {
-    format!("{:.0} ns against {:.0} ns", ours * 1e9, theirs * 1e9)
+fn figures(ours: f64, theirs: f64) -> String {
+    let [ours, theirs] = [ours, theirs].map(Duration::from_secs_f64);
+    format!("{ours:.2?} against {theirs:.2?}")
 }
 
-fn times(ours: f64, theirs: f64) -> String {
-    format!("{ours:.2} s against {theirs:.2} s")
+fn report_time(what: &str, [ours, theirs]: [f64; 2], target: &str) {
+    report(what, &figures(ours, theirs), ours / theirs, &format!("the time ({target})"));
+}
+
+fn report_speed(what: &str, [ours, theirs]: [f64; 2], target: &str) {
+    report(what, &figures(ours, theirs), theirs / ours, &format!("faster ({target})"));
 }
 
 pub fn long_games(rig: &Rig, python: &Path) {
     let (cat, mouse) = (rig.wat("cat.wasm", IDLE_CAT), rig.wat("mouse.wasm", RUNNER));
+    for (output, target) in [("native", None), ("stdio.wasm", Some("--target=wasm32-wasi"))] {
+        let mut clang = Command::new("clang");
+        clang.args(target).arg("-O2").arg(project("bench/idle_cat.c"));
+        succeed(clang.arg("-o").arg(rig.path(output)));
+    }
     let round_of = |cat: &str, games: u32| {
-        let tournament = format!(
-            "[fluffy-cat]\ngames = {games}\nstarts = [[1, 0]]\ncats = ['{cat}']\nmice = ['mouse.wasm']"
-        );
-        let seconds = rig.best_run(1, &tournament);
+        let lists = format!("cats = ['{cat}']\nmice = ['mouse.wasm']");
+        let seconds =
+            rig.time(1, &format!("[fluffy-cat]\ngames = {games}\nstarts = [[1, 0]]\n{lists}"));
         assert_eq!(rig.results()["leaderboards"][1]["rows"][0]["score"], f64::from(MAX_ROUNDS - 1));
         seconds / f64::from(games * MAX_ROUNDS)
     };
-    let ours = round_of("cat.wasm", 2_000);
-    let bare = bare::chases(&cat, &mouse, 1_000, 10_000) / 1e7;
-    report(
-        "a round, against a bare wasmtime loop",
-        &nanoseconds(ours, bare),
-        ours / bare,
-        "at most 1.5× the time",
-    );
+    let (ours, stdio) = (|| round_of("cat.wasm", 2_000), || round_of("stdio.wasm", 100));
 
-    for (output, target) in [("native", None), ("stdio.wasm", Some("--target=wasm32-wasi"))] {
-        succeed(
-            Command::new("clang")
-                .args(target)
-                .arg("-O2")
-                .arg(project("bench/idle_cat.c"))
-                .arg("-o")
-                .arg(rig.path(output)),
-        );
+    let bare = bare::chases(&cat, &mouse, 2_000, 10_000);
+    report_time("a round, against a bare loop", in_turns(ours, || bare() / 2e7), "at most 1.5×");
+    for cores in [1, 2] {
+        let pipes = || on_cores(cores, || round_on_pipes(&rig.path("native")));
+        let against = format!("against pipes on {cores} of the cores");
+        report_speed(&format!("a round, {against}"), in_turns(ours, pipes), "at least 100×");
+        report_speed(&format!("a stdio round, {against}"), in_turns(stdio, pipes), "at least 20×");
     }
-    let pipes =
-        [1, 2].map(|cores| on_cores(cores, || best(|| round_on_pipes(&rig.path("native")))));
-    for (pipes, cores) in pipes.into_iter().zip(["one core", "two cores"]) {
-        report(
-            &format!("the same, against pipes on {cores}"),
-            &nanoseconds(ours, pipes),
-            pipes / ours,
-            "at least 100× faster",
-        );
-    }
-
-    let printed =
-        on_cores(1, || succeed(Command::new(python).arg(project("bench/kaggle_chase.py"))).stdout);
-    let kaggle: f64 = String::from_utf8_lossy(&printed).lines().last().unwrap().parse().unwrap();
-    report(
-        "the same, against kaggle-environments",
-        &nanoseconds(ours, kaggle),
-        kaggle / ours,
-        "at least 5,000× faster",
-    );
-
-    let stdio = round_of("stdio.wasm", 200);
-    for (pipes, cores) in pipes.into_iter().zip(["one core", "two cores"]) {
-        report(
-            &format!("a stdio round, against pipes on {cores}"),
-            &nanoseconds(stdio, pipes),
-            pipes / stdio,
-            "at least 20× faster",
-        );
-    }
+    let kaggle = || {
+        let script = project("bench/kaggle_chase.py");
+        let printed = on_cores(1, || succeed(Command::new(python).arg(script)).stdout);
+        String::from_utf8_lossy(&printed).lines().last().unwrap().parse().unwrap()
+    };
+    report_speed("a round, against kaggle-environments", in_turns(ours, kaggle), "at least 5,000×");
 }
 
 /// This process is the judge, as in a contest.
@@ -115,57 +95,41 @@ fn round_on_pipes(cat: &Path) -> f64 {
 }
 
 pub fn short_games(rig: &Rig) {
-    let on_one_and_two = |bot: &str, games: u32| {
-        [1, 2].map(|cores| {
-            rig.best_run(cores, &format!("[wumpus]\ngames = {games}\nguessers = ['{bot}']"))
-        })
-    };
-    let [one, two] = on_one_and_two("builtin:eliminator", 200_000);
-    let bare =
-        bare::hunts(&std::fs::read(project("host/bundled/eliminator.wasm")).unwrap(), 200_000);
-    report(
-        "200,000 short games, against a bare loop",
-        &times(one, bare),
-        one / bare,
-        "at most 2× the time",
-    );
-    report(
-        "the same, on two cores against one",
-        &times(two, one),
-        one / two,
-        "at least 1.6× faster",
-    );
+    let hunts = |bot: &str, games: u32| format!("[wumpus]\ngames = {games}\nguessers = ['{bot}']");
+    let two_and_one = |file: &str| in_turns(|| rig.time(2, file), || rig.time(1, file));
+
+    let file = hunts("builtin:eliminator", 200_000);
+    let module = std::fs::read(project("host/bundled/eliminator.wasm")).unwrap();
+    let against_bare = in_turns(|| rig.time(1, &file), bare::hunts(&module, 200_000));
+    report_time("200,000 short games, against a bare loop", against_bare, "at most 2×");
+    report_speed("the same, on two cores against one", two_and_one(&file), "at least 1.6×");
 
     rig.wat("grower.wasm", GROWER);
-    let [one, two] = on_one_and_two("grower.wasm", 50_000);
-    report("a bot that grows its memory, likewise", &times(two, one), one / two, "faster");
+    let growing = two_and_one(&hunts("grower.wasm", 50_000));
+    report_speed("a bot that grows its memory, likewise", growing, "over 1×");
 }
 
 pub fn champions(rig: &Rig) {
+    let against_native = |bot: &str, file: String, native: &dyn Fn()| {
+        let times = in_turns(|| rig.time(1, &file), || on_cores(1, || seconds(native)));
+        report_time(&format!("{bot}, against the same code native"), times, "aim: 2×");
+    };
+
     let seeds: Vec<u64> = (10_000..1_000_000).step_by(99).collect();
-    let ours =
-        rig.best_run(1, &format!("[wumpus]\nboards = {seeds:?}\nguessers = ['builtin:bayes']"));
-    let hunt =
-        |&seed: &u64| drop(black_box(harness::hunt::<bayes::Bayes>(Board::classic(seed), 0)));
-    let native = on_cores(1, || best(|| seconds(|| seeds.iter().for_each(hunt))));
-    report(
-        "bayes, against the same code native",
-        &times(ours, native),
-        ours / native,
-        "aim: 2× the time",
-    );
+    let file = format!("[wumpus]\nboards = {seeds:?}\nguessers = ['builtin:bayes']");
+    against_native("bayes", file, &|| {
+        for &seed in &seeds {
+            black_box(harness::hunt::<Bayes>(Board::classic(seed), 0));
+        }
+    });
 
     let starts: Vec<[i32; 2]> =
         (0..5_000).map(|index| [1 + index % 700, index * 37 % 700]).collect();
-    let ours = rig.best_run(1, &format!("[fluffy-cat]\nstarts = {starts:?}\ncats = ['builtin:stalker']\nmice = ['builtin:coward']"));
-    let chase = |(seed, &[x, y]): (u64, &[i32; 2])| {
-        black_box(harness::chase::<stalker::Stalker, coward::Coward>(
-            Start::new(x, y).unwrap(),
-            MAX_ROUNDS,
-            seed,
-            0,
-        ));
-    };
-    let native = on_cores(1, || best(|| seconds(|| (0..).zip(&starts).for_each(chase))));
-    report("stalker, likewise", &times(ours, native), ours / native, "aim: 2× the time");
+    let lists = "cats = ['builtin:stalker']\nmice = ['builtin:coward']";
+    against_native("stalker", format!("[fluffy-cat]\nstarts = {starts:?}\n{lists}"), &|| {
+        for (seed, &[x, y]) in (0..).zip(&starts) {
+            let start = Start::new(x, y).unwrap();
+            black_box(harness::chase::<Stalker, Coward>(start, MAX_ROUNDS, seed, 0));
+        }
+    });
 }

@@ -44,7 +44,7 @@ impl<'a> Chair<'a> {
     }
 
     /// Gives the bot a turn. An answer that `decode` refuses is an illegal move.
-    #[inline]
+    #[inline(always)]
     pub fn ask<T>(
         &mut self,
         prompt: &Prompt,

@@ -1,5 +1,6 @@
 //! Plays a schedule on several threads, and hands the results to one consumer.
 
+use std::cell::LazyCell;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, SyncSender};
@@ -8,8 +9,10 @@ use std::time::Duration;
 
 use super::Record;
 use crate::error::Result;
+use crate::games::MOST_SEATS;
 use crate::limits::THREAD_STACK_BYTES;
 use crate::roster::Cast;
+use crate::sandbox::{Bot, Sandbox};
 use crate::schedule::Schedule;
 use crate::tournament::Tournament;
 
@@ -17,6 +20,7 @@ use crate::tournament::Tournament;
 const NAP: Duration = Duration::from_millis(5);
 /// Enough to keep the workers busy while a commit waits for the disk.
 const GAMES_IN_FLIGHT: usize = 32_768;
+const GAMES_WORTH_A_COPY: usize = 100;
 
 pub struct Played {
     /// The pairing's row in the store.
@@ -37,6 +41,7 @@ pub fn play_all(
     let workers = Workers {
         tournament,
         cast,
+        jobs,
         schedule: Mutex::new(schedule),
         stopping: AtomicBool::new(false),
     };
@@ -66,6 +71,7 @@ pub fn play_all(
 struct Workers<'a> {
     tournament: &'a Tournament,
     cast: &'a Cast,
+    jobs: usize,
     schedule: Mutex<Schedule>,
     stopping: AtomicBool,
 }
@@ -74,9 +80,17 @@ impl Workers<'_> {
     /// Sends each game as it ends, so that a long one never holds back those before it.
     fn work(&self, sender: &SyncSender<Played>) -> Result<()> {
         let next_stint = || self.schedule.lock().expect("a worker panicked").next();
+        let own_sandbox = LazyCell::new(|| Sandbox::new(self.tournament.limits, MOST_SEATS).ok());
         while let Some(stint) = next_stint() {
             let division = &self.tournament.divisions[stint.pairing.division];
-            let bots = self.cast.bots(division, stint.pairing)?;
+            let shared = self.cast.bots(division, stint.pairing)?;
+            // Threads that share an engine fight over its locks, and short games stop scaling.
+            let copies = if self.jobs > 1 && stint.games.len() >= GAMES_WORTH_A_COPY {
+                copy(&shared, own_sandbox.as_ref())
+            } else {
+                None
+            };
+            let bots = copies.as_ref().map_or(shared, |copies| copies.iter().collect());
             for index in stint.games {
                 let record = super::game(&*division.rules, &division.dealer.deal(index), &bots)?;
                 let sent = sender.send(Played { pairing: stint.row, index, record });
@@ -87,4 +101,9 @@ impl Workers<'_> {
         }
         Ok(())
     }
+}
+
+/// `None` if memory is short, which costs only speed.
+fn copy(bots: &[&Bot], sandbox: Option<&Sandbox>) -> Option<Vec<Bot>> {
+    bots.iter().map(|bot| sandbox?.adopt(bot).ok()).collect()
 }

@@ -52,18 +52,21 @@ impl<'a> AbiBot<'a> {
         &mut self.store.data_mut().state
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
         let turn = match self.turn {
             Some(turn) => turn,
-            None => {
-                self.start().map_err(|error| Failure::of(error, self.state()).while_starting())?
-            }
+            None => self.start()?,
         };
         self.metered_call(turn, prompt).map_err(|error| Failure::of(error, self.state()))
     }
 
-    fn start(&mut self) -> wasmtime::Result<Func> {
+    #[cold]
+    fn start(&mut self) -> Result<Func, Box<Failure>> {
+        self.instantiate().map_err(|error| Failure::of(error, self.state()).while_starting())
+    }
+
+    fn instantiate(&mut self) -> wasmtime::Result<Func> {
         self.store.set_fuel(STARTUP_FUEL)?;
         let instance = self.linked.instantiate(&mut self.store)?;
         if let Some(initialize) = &self.exports.initialize {
@@ -86,7 +89,7 @@ impl<'a> AbiBot<'a> {
         found.and_then(|found| found.into_func()).expect("`Exports::find` saw this function")
     }
 
-    #[inline]
+    #[inline(always)]
     fn metered_call(&mut self, function: Func, arguments: &Prompt) -> wasmtime::Result<i32> {
         begin_turn(&mut self.store)?;
         let answer = self.call(function, arguments)?;
@@ -96,7 +99,7 @@ impl<'a> AbiBot<'a> {
 
     // A typed call checks the type again for each instance, behind a lock that all threads share.
     #[allow(unsafe_code)]
-    #[inline]
+    #[inline(always)]
     fn call(&mut self, function: Func, arguments: &Prompt) -> wasmtime::Result<i32> {
         let mut slots = arguments.map(ValRaw::i64);
         // SAFETY: every function here comes from `Exports::find`, so it takes at most four integers

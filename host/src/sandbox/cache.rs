@@ -14,10 +14,14 @@ const MOST_BYTES: u64 = 1 << 30;
 pub struct Compiled(Vec<u8>);
 
 impl Compiled {
+    pub fn of(module: &Module) -> wasmtime::Result<Self> {
+        module.serialize().map(Self)
+    }
+
     // Loading machine code is the only way to skip compiling it.
     #[allow(unsafe_code)]
     pub fn load(&self, engine: &Engine) -> wasmtime::Result<Module> {
-        // SAFETY: the bytes come from `precompile_module`, directly or through a file in the user's
+        // SAFETY: the bytes come from the compiler, directly or through a file in the user's
         // own cache whose checksum binds it to this module and engine. No entrant supplies them.
         unsafe { Module::deserialize(engine, &self.0) }
     }

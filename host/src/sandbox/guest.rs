@@ -84,7 +84,7 @@ impl Meter {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn begin_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<()> {
     let mut store = store.as_context_mut();
     let meter = &mut store.data_mut().state.meter;
@@ -94,7 +94,7 @@ pub fn begin_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Resul
 }
 
 /// Fuel is checked only at loops and calls, so a turn can overdraw and still return.
-#[inline]
+#[inline(always)]
 pub fn end_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<()> {
     let mut store = store.as_context_mut();
     let left = store.get_fuel()?;
@@ -108,6 +108,7 @@ pub fn end_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<
 }
 
 /// Takes the price of a host call that moves `bytes`, and gives the fuel left.
+#[inline]
 pub fn charge(caller: &mut Caller<Guest>, bytes: u64) -> wasmtime::Result<u64> {
     let left = caller.get_fuel()?.saturating_sub(HOST_CALL_FUEL + HOST_BYTE_FUEL * bytes);
     caller.set_fuel(left)?;
@@ -115,6 +116,7 @@ pub fn charge(caller: &mut Caller<Guest>, bytes: u64) -> wasmtime::Result<u64> {
 }
 
 /// The caller's memory, with the state that a host call works on.
+#[inline]
 pub fn open<'a>(caller: &'a mut Caller<Guest>) -> wasmtime::Result<(Bytes<'a>, &'a mut State)> {
     let memory = caller.data().memory.or_else(|| caller.get_export("memory")?.into_memory());
     let memory = memory

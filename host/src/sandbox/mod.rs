@@ -25,6 +25,7 @@ use crate::games::{Prompt, Role};
 use crate::limits::Limits;
 use crate::text::shortened;
 use abi_bot::{AbiBot, Exports};
+use cache::Compiled;
 use guest::{Guest, State};
 use stdio_bot::StdioBot;
 
@@ -92,21 +93,30 @@ impl Sandbox {
             catch_unwind(AssertUnwindSafe(|| self.engine.precompile_module(shape.bytes())))
                 .unwrap_or_else(|_| Err(wasmtime::format_err!("the compiler gave up")))
         };
-        let fault = |error: wasmtime::Error| Error::Fault(format!("cannot load a bot: {error:#}"));
-        let module = match cache::compiled(&self.engine, shape.bytes(), compile) {
-            Ok(compiled) => compiled.load(&self.engine).map_err(fault)?,
-            Err(error) if error.is::<wasmtime::OutOfMemory>() => return Err(fault(error)),
+        match cache::compiled(&self.engine, shape.bytes(), compile) {
+            Ok(compiled) => self.load(&compiled, shape.is_stdio()).map(Ok),
+            Err(error) if error.is::<wasmtime::OutOfMemory>() => Err(cannot_load(error)),
             Err(error) => {
-                return Ok(Err(format!(
-                    "it does not compile: {}",
-                    shortened(&format!("{error:#}"), 200)
-                )));
+                Ok(Err(format!("it does not compile: {}", shortened(&format!("{error:#}"), 200))))
             }
-        };
-        let linker = if shape.is_stdio() { &self.for_stdio_bots } else { &self.for_abi_bots };
-        let linked = linker.instantiate_pre(&module).map_err(fault)?;
-        Ok(Ok(Program { linked, limits: self.limits }))
+        }
     }
+
+    /// A copy in this sandbox of a bot from another with the same limits. Nothing is compiled.
+    pub fn adopt(&self, bot: &Bot) -> Result<Bot> {
+        let compiled = Compiled::of(bot.linked.module()).map_err(cannot_load)?;
+        Ok(self.load(&compiled, bot.exports.is_none())?.cast(bot.role))
+    }
+
+    fn load(&self, compiled: &Compiled, is_stdio: bool) -> Result<Program> {
+        let linker = if is_stdio { &self.for_stdio_bots } else { &self.for_abi_bots };
+        let linked = compiled.load(&self.engine).and_then(|module| linker.instantiate_pre(&module));
+        Ok(Program { linked: linked.map_err(cannot_load)?, limits: self.limits })
+    }
+}
+
+fn cannot_load(error: wasmtime::Error) -> Error {
+    Error::Fault(format!("cannot load a bot: {error:#}"))
 }
 
 impl Program {
@@ -129,7 +139,7 @@ impl Bot {
 
 impl Instance<'_> {
     /// The bot's answer, legal or not. After a failure there is no further turn.
-    #[inline]
+    #[inline(always)]
     pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
         match &mut self.0 {
             Kind::Abi(bot) => bot.turn(prompt),

@@ -1,6 +1,7 @@
 //! A WASI command that speaks a text protocol. It runs on a fiber, and is suspended whenever it
 //! reads with no input waiting. What it has written by then are its moves.
 
+use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -47,13 +48,18 @@ impl<'a> StdioBot<'a> {
         lock(&self.handover)
     }
 
+    #[inline(never)]
     pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
         self.scratch.clear();
         (self.role.protocol.write_prompt)(prompt, &mut self.scratch);
-        lock(&self.handover).input.extend(&self.scratch);
-        if !self.take_line()? {
+        let has_written_ahead = {
+            let mut state = lock(&self.handover);
+            state.input.extend(&self.scratch);
+            take_line(&mut state.output, &self.life, &mut self.scratch)?
+        };
+        if !has_written_ahead {
             self.resume()?;
-            if !self.take_line()? {
+            if !take_line(&mut lock(&self.handover).output, &self.life, &mut self.scratch)? {
                 return Err(self.silence());
             }
         }
@@ -77,26 +83,32 @@ impl<'a> StdioBot<'a> {
         Ok(())
     }
 
-    /// Moves the next line that is not blank into `scratch`, if there is one.
-    fn take_line(&mut self) -> Result<bool, Box<Failure>> {
-        let output = &mut lock(&self.handover).output;
-        while output.pop_front_if(|byte| byte.is_ascii_whitespace()).is_some() {}
-        let unended = matches!(self.life, Life::Ended(_)).then_some(output.len());
-        let end = output.iter().position(|&byte| byte == b'\n').or(unended);
-        if end.unwrap_or(output.len()) > LINE_BYTES {
-            return Err(Reason::Protocol.because("it wrote a line of over 1 KiB").into());
-        }
-        self.scratch.clear();
-        self.scratch.extend(output.drain(..end.unwrap_or(0)));
-        Ok(!self.scratch.is_empty())
-    }
-
     fn silence(&mut self) -> Box<Failure> {
         let detail = "it read again with no move written: end each move with a newline, and flush \
                       (`fflush(stdout)` or `std::endl`)";
         let ending = if let Life::Ended(failure) = &mut self.life { failure.take() } else { None };
         ending.unwrap_or_else(|| Reason::Protocol.because(detail).into())
     }
+}
+
+/// Moves the next line that is not blank into `line`, if there is one.
+fn take_line(
+    output: &mut VecDeque<u8>,
+    life: &Life,
+    line: &mut Vec<u8>,
+) -> Result<bool, Box<Failure>> {
+    while output.pop_front_if(|byte| byte.is_ascii_whitespace()).is_some() {}
+    if output.is_empty() {
+        return Ok(false);
+    }
+    let unended = matches!(life, Life::Ended(_)).then_some(output.len());
+    let end = output.iter().position(|&byte| byte == b'\n').or(unended);
+    if end.unwrap_or(output.len()) > LINE_BYTES {
+        return Err(Reason::Protocol.because("it wrote a line of over 1 KiB").into());
+    }
+    line.clear();
+    line.extend((0..end.unwrap_or(0)).filter_map(|_| output.pop_front()));
+    Ok(end.is_some())
 }
 
 fn lock(handover: &Mutex<State>) -> MutexGuard<'_, State> {

@@ -113,10 +113,10 @@ fn refuse(mut caller: Caller<Guest>, count: u32) -> Result<i32> {
     Ok(if count > MOST_VECTORS { INVALID } else { BAD_DESCRIPTOR })
 }
 
-fn finish_transfer(mut caller: Caller<Guest>, count: u32, moved: u64, total: u32) -> Result<i32> {
-    open(&mut caller)?.0.put(total, &(moved as u32).to_le_bytes())?;
-    charge(&mut caller, moved + VECTOR_BYTES * u64::from(count))?;
-    Ok(OK)
+/// Tells the bot how many bytes were moved, and gives the bytes to charge for.
+fn report_transfer(memory: &mut Bytes, count: u32, moved: u64, total: u32) -> Result<u64> {
+    memory.put(total, &(moved as u32).to_le_bytes())?;
+    Ok(moved + VECTOR_BYTES * u64::from(count))
 }
 
 pub fn fd_read(
@@ -135,7 +135,8 @@ pub fn fd_read(
     for index in 0..count {
         moved += state.input.read(buffer(&mut memory, vectors, index)?)? as u64;
     }
-    finish_transfer(caller, count, moved, total)
+    let bytes = report_transfer(&mut memory, count, moved, total)?;
+    charge(&mut caller, bytes).map(|_| OK)
 }
 
 fn fd_write(
@@ -165,7 +166,8 @@ fn fd_write(
                 .into());
         }
     }
-    finish_transfer(caller, count, moved, total)
+    let bytes = report_transfer(&mut memory, count, moved, total)?;
+    charge(&mut caller, bytes).map(|_| OK)
 }
 
 fn clock_time_get(

@@ -69,7 +69,7 @@ pub static ROLES: [Role; 2] = [
     },
 ];
 
-#[inline]
+#[inline(always)]
 pub fn ask_mouse(
     chair: &mut Chair,
     MouseView { cat, mouse }: MouseView,
