@@ -19,7 +19,7 @@ fn live_across(count: usize, middle: &str) -> String {
     )
 }
 
-const SHAPES: [(&str, Body); 10] = [
+const SHAPES: [(&str, Body); 12] = [
     ("arithmetic", |size| {
         format!(
             "local.get 0 {} global.set 0",
@@ -27,6 +27,13 @@ const SHAPES: [(&str, Body); 10] = [
         )
     }),
     ("loads", |size| format!("local.get 0 {} global.set 0", "i32.load ".repeat(size))),
+    ("loads with live locals", |size| {
+        live_across(size / 10, &format!("local.get 0 {} global.set 0", "i32.load ".repeat(size)))
+    }),
+    ("square roots", |size| {
+        let roots = "f32.sqrt ".repeat(size);
+        format!("local.get 0 f32.reinterpret_i32 {roots} i32.reinterpret_f32 global.set 0")
+    }),
     ("conversions", |size| {
         format!("local.get 0 {} global.set 0", "f32.convert_i32_u i32.trunc_f32_u ".repeat(size))
     }),

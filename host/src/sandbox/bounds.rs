@@ -20,8 +20,9 @@ const ITEMS: u64 = 5_000;
 const ARITY: u64 = 64;
 const ELEMENT_BYTES: u64 = 64 * KIB as u64;
 const CONSTANT_BYTES: u64 = 64 * KIB as u64;
-const FUNCTION_BYTES: u64 = 256 * KIB as u64;
-const WORK: u64 = 1_500_000;
+/// Compiling takes up to about 3 KB for each unit of a function's size, and 10 µs for each of work.
+const FUNCTION_SIZE: u64 = 200_000;
+const WORK: u64 = 1_000_000;
 
 enum Refusal {
     Invalid(BinaryReaderError),
@@ -69,7 +70,6 @@ fn walk(bytes: &[u8]) -> Result<Types, Refusal> {
         bound_section(&payload)?;
         match validator.payload(&payload)? {
             ValidPayload::Func(function, body) => {
-                bound(body.as_bytes().len(), FUNCTION_BYTES, "bytes in one function")?;
                 work += work_of(function.into_validator(Default::default()), &body)?;
                 bound(work, WORK, "units of work")?;
             }
@@ -129,17 +129,41 @@ fn work_of(
     let mut reader = body.get_binary_reader();
     validator.read_locals(&mut reader)?;
     let mut operators = OperatorsReader::new(reader);
-    let (mut instructions, mut branches, mut tallest_stack) = (0, 0, 0);
+    let (mut size, mut branches, mut checks, mut tallest_stack) = (0, 0, 0, 0);
     while !operators.eof() {
         let (operator, offset) = operators.read_with_offset()?;
         validator.op(offset, &operator)?;
-        instructions += 1;
-        branches += branches_of(&operator);
+        let opcode = body.as_bytes()[offset - body.range().start];
+        let (own_branches, own_checks) = (branches_of(&operator), checks_of(opcode));
+        (branches, checks) = (branches + own_branches, checks + own_checks);
+        size += weight_of(opcode) + 4 * own_branches + 5 * own_checks;
+        bound(size, FUNCTION_SIZE, "units of work in one function")?;
         tallest_stack = tallest_stack.max(validator.operand_stack_height());
     }
     operators.finish()?;
     let values = u64::from(validator.len_locals() + tallest_stack);
-    Ok(20 + instructions + values + branches * (4 + (values + branches / 8) / 32))
+    Ok(20 + size + values + branches * (values + branches / 8) / 32 + checks * values / 512)
+}
+
+fn weight_of(opcode: u8) -> u64 {
+    match opcode {
+        // Float arithmetic, conversions and SIMD each become several machine instructions.
+        0x8b..=0xa6 | 0xb2..=0xbb | 0xfc | 0xfd => 4,
+        _ => 1,
+    }
+}
+
+/// How many ways an instruction has to trap. The compiler makes a branch of each.
+fn checks_of(opcode: u8) -> u64 {
+    match opcode {
+        // Table and memory access, which SIMD includes.
+        0x25 | 0x26 | 0x28..=0x3e | 0xfd => 1,
+        // Integer division and remainder.
+        0x6d..=0x70 | 0x7f..=0x82 => 2,
+        // From a float to an integer.
+        0xa8..=0xab | 0xae..=0xb1 => 3,
+        _ => 0,
+    }
 }
 
 /// About how many basic blocks the compiler makes of an instruction.

@@ -63,6 +63,14 @@ fn broken_entries() -> Vec<(&'static str, Vec<u8>, &'static str)> {
             with(&format!("(func (local {}) {})", "i32 ".repeat(9_000), "(loop) ".repeat(9_000))),
             "too long to compile",
         ),
+        (
+            "trappy",
+            with(&format!(
+                "(func (param f32) {})",
+                "local.get 0 i32.trunc_f32_u drop ".repeat(20_000)
+            )),
+            "too long to compile",
+        ),
     ]
 }
 
