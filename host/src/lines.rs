@@ -1,10 +1,12 @@
-//! Reads a text protocol as people type it: any line ending, blank lines and stray spaces.
+//! Reads a text protocol as people type it: LF or CRLF, blank lines and stray spaces.
 
 use std::io::{BufRead, Read};
 
 use crate::error::{Error, Result};
 use crate::limits::LINE_BYTES;
 use crate::text::shortened;
+
+pub const BARE_CR_FIX: &str = "save the file with LF or CRLF line endings";
 
 pub struct Lines<'a> {
     input: Box<dyn BufRead + 'a>,
@@ -30,6 +32,9 @@ impl<'a> Lines<'a> {
             match line.trim_start_matches('\u{feff}').trim() {
                 _ if length == 0 => return Ok(None),
                 "" => {}
+                line if line.contains('\r') => {
+                    return Err(self.error("a line ends in a bare CR", BARE_CR_FIX));
+                }
                 line => return Ok(Some(line.into())),
             }
         }

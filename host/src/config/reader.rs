@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 use crate::error::{Error, Place, Result};
 use crate::games::GAMES;
 use crate::limits::NAME_BYTES;
+use crate::lines::BARE_CR_FIX;
 use crate::text::{grouped, shortened, suggestion};
 
 const BACKSLASH_FIX: &str = "write `/` between folders, since `\\` starts an escape inside \"…\"";
@@ -28,6 +29,7 @@ pub fn read<T>(text: &str, path: &str, take: impl FnOnce(&Table) -> Result<T>) -
 fn syntax_fix(text: &str, position: usize, message: &str) -> &'static str {
     let line = text[text[..position].rfind('\n').map_or(0, |end| end + 1)..].lines().next();
     match line.unwrap_or_default() {
+        line if line.contains('\r') => BARE_CR_FIX,
         line if line.contains('\\') => BACKSLASH_FIX,
         line if line.contains(['“', '”', '‘', '’']) => "use straight quotes: \"…\"",
         line if line.contains('\u{a0}') => {

@@ -57,6 +57,7 @@ fn each_mistake_is_named_with_its_line() {
         (format!("[limits]\nmemory-mib = 4096\n{WUMPUS}"), "2:14", "from 1 to 2,048"),
         (format!("seed = 1.5\n{WUMPUS}"), "1:8", "passphrase"),
         (format!("name = “Cup”\n{WUMPUS}"), "1:8", "straight quotes"),
+        (WUMPUS.replace('\n', "\r"), "1:", "LF or CRLF"),
         ("[fluffy_cat]".into(), "1:2", "did you mean `fluffy-cat`?"),
         ("[wumpus]".into(), "1:1", "guessers = [\"builtin:eliminator\"]"),
         ("[wumpus]\nguessers = []".into(), "2:12", "is empty"),

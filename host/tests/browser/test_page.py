@@ -87,6 +87,7 @@ def test_it_fits_a_phone_in_light_and_dark(desk, visit):
         phone = {"width": 360, "height": 740}
         page = visit(desk / "report.html", color_scheme=scheme, viewport=phone)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert page.locator(".board circle").last.bounding_box()["x"] < 360
         backgrounds.add(page.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert len(backgrounds) == 2
 

@@ -10,7 +10,7 @@ const CHAMPIONS: &str = "[fluffy-cat]\ngames = 40\nstarts = 'uniform'\ncats = ['
 
 #[test]
 fn champions_are_small_and_average_under_30_million_fuel_a_game() {
-    let desk = Desk::with(CHAMPIONS);
+    let desk = Desk::with(include_str!("../../../tournaments/champions.toml"));
     desk.run("run").ok();
     let query = "SELECT max(fuel) FROM (SELECT max(avg(first_fuel), avg(second_fuel)) AS fuel FROM games GROUP BY pairing)";
     let most_fuel: f64 = desk.database().query_row(query, [], |row| row.get(0)).unwrap();

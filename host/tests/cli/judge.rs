@@ -22,6 +22,7 @@ fn a_bad_line_or_an_early_end_is_named_after_the_answers_so_far() {
         ("132\n00\n\n100\n", "line 4: cannot read `100`"),
         ("132\n00\n1 3\n", "line 3"),
         ("132\n00\n", "line 3: the input ends"),
+        ("132\n00\n13\r44\r", "line 3: a line ends in a bare CR"),
         (&long, "line 3"),
     ] {
         assert_eq!(Desk::new().pipe("judge wumpus", input).exits(2).says(words).out, "4\n");

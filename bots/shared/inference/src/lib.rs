@@ -16,7 +16,7 @@ pub use prior::Prior;
 use ratrace_sdk::prelude::*;
 
 /// Beyond this many boards a guess is judged on an even sample, to stay within a turn's fuel.
-const MOST_SCORED: usize = 10_000;
+const MOST_SCORED: usize = 2_000;
 
 /// Plays from the book while it can. Then it lists the boards that fit, and looks one guess ahead.
 #[derive(Clone)]

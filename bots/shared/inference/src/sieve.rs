@@ -18,6 +18,8 @@ pub struct Sieve<'a> {
     /// The needs are to be allowed at all, then each hit, then each ring.
     meets: [u32; 100],
     all_needs: u32,
+    /// For each set of the first eight needs, whether one wumpus can meet them all.
+    is_one_enough: [bool; 256],
 }
 
 fn draw(state: u32) -> u32 {
@@ -29,14 +31,16 @@ impl<'a> Sieve<'a> {
         let allowed = evidence.possible | evidence.found;
         let hits = evidence.found.iter().map(SquareSet::of);
         let needs = [allowed].into_iter().chain(hits).chain(evidence.rings.iter().copied());
-        let mut sieve = Self { evidence, meets: [0; 100], all_needs: 0 };
+        let (mut meets, mut all_needs) = ([0; 100], 0);
         for (bit, squares) in (0..u32::BITS).zip(needs) {
-            sieve.all_needs |= 1 << bit;
+            all_needs |= 1 << bit;
             for square in (squares & allowed).iter() {
-                sieve.meets[usize::from(square.number())] |= 1 << bit;
+                meets[usize::from(square.number())] |= 1 << bit;
             }
         }
-        sieve
+        let is_one_enough =
+            std::array::from_fn(|needs| meets.iter().any(|met| needs as u32 & !met == 0));
+        Self { evidence, meets, all_needs, is_one_enough }
     }
 
     /// Adds a board for each seed that fits.
@@ -60,27 +64,40 @@ impl<'a> Sieve<'a> {
         finer.filter(|&(_, square)| self.meets[square] != 0)
     }
 
+    /// Tries each seed that starts with these three squares.
     fn finish(&self, mut seed: u32, [a, b, c]: [usize; 3], boards: &mut Vec<Candidate>) {
-        // After a repeat the generator draws again, so only the whole board can tell.
+        let unmet = self.all_needs & !(self.meets[a] | self.meets[b] | self.meets[c]);
+        // After a repeat the generator draws again, so more than one square is still to come.
         let has_repeat = a == b || a == c || b == c;
-        let unmet = if has_repeat {
-            0
-        } else {
-            self.all_needs & !(self.meets[a] | self.meets[b] | self.meets[c])
-        };
-        let mut state = draw(draw(draw(seed)));
-        while u64::from(seed) <= *Board::CONTEST_SEEDS.end() {
-            let d = draw(state) as usize % 100;
-            let may_fit = self.meets[d] & (unmet | 1) == unmet | 1 || d == a || d == b || d == c;
-            if may_fit && Board::CONTEST_SEEDS.contains(&seed.into()) {
-                let board = Board::classic(seed.into()).squares();
-                boards.extend(
-                    self.evidence
-                        .fits(board)
-                        .then(|| Candidate::new(board - self.evidence.found, 1)),
-                );
+        if !has_repeat && !self.is_one_enough[unmet as usize % 256] {
+            return;
+        }
+        let next_square = |state: &mut u32| loop {
+            *state = draw(*state);
+            let square = *state as usize % 100;
+            if square != a && square != b && square != c {
+                break square;
             }
-            (seed, state) = (seed + MODULUS, state + STRIDE);
+        };
+        let mut third_state = draw(draw(draw(seed)));
+        while u64::from(seed) <= *Board::CONTEST_SEEDS.end() {
+            let mut state = third_state;
+            let met = self.meets[next_square(&mut state)];
+            let may_fit = match has_repeat {
+                false => unmet & !met == 0,
+                true => self.is_one_enough[(unmet & !met) as usize % 256] || (a == b && b == c),
+            };
+            if may_fit && met != 0 {
+                self.try_seed(seed.into(), boards);
+            }
+            (seed, third_state) = (seed + MODULUS, third_state + STRIDE);
+        }
+    }
+
+    fn try_seed(&self, seed: u64, boards: &mut Vec<Candidate>) {
+        let board = Board::classic(seed).squares();
+        if Board::CONTEST_SEEDS.contains(&seed) && self.evidence.fits(board) {
+            boards.push(Candidate::new(board - self.evidence.found, 1));
         }
     }
 }
