@@ -48,7 +48,12 @@ def connect(scheduler: str | None, stack: ExitStack) -> Client:
         return stack.enter_context(Client(scheduler))
     # A worker only waits for ratrace, so threads are enough.
     cluster = LocalCluster(
-        processes=False, dashboard_address=None, host="127.0.0.1", silence_logs=logging.ERROR
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.ERROR,
     )
     return stack.enter_context(Client(stack.enter_context(cluster)))
 

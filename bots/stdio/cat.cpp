@@ -1,6 +1,6 @@
 // A contest solution to Fluffy Cat: keep every position that fits, and chase a random one.
 //
-//   clang++ --target=wasm32-wasi -std=c++17 -O2 -fno-exceptions -s cat.cpp -o cat.wasm
+//   clang++ --target=wasm32-wasi -std=c++17 -O2 -fno-exceptions -s -Wl,--stack-first,-z,stack-size=1048576 cat.cpp -o cat.wasm
 #include <cmath>
 #include <cstdlib>
 #include <iostream>

@@ -1,7 +1,7 @@
 // A contest-style guesser: row by row, skipping what is ruled out. It plays just as
 // builtin:eliminator does.
 //
-//   clang --target=wasm32-wasi -O2 -s guesser.c -o guesser.wasm
+//   clang --target=wasm32-wasi -O2 -s -Wl,--stack-first,-z,stack-size=1048576 guesser.c -o guesser.wasm
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -215,13 +215,19 @@ pub struct GameId {
     twins: [u32; MOST_SEATS],
 }
 
+impl GameId {
+    /// Identical bots share their games, and this says under whose names to show one.
+    pub fn twins_suffix(&self) -> String {
+        match self.twins {
+            [0, 0] => String::new(),
+            [first, second] => format!("-{first}-{second}"),
+        }
+    }
+}
+
 impl fmt::Display for GameId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:016x}-{}", self.pairing, self.index)?;
-        match self.twins {
-            [0, 0] => Ok(()),
-            [first, second] => write!(f, "-{first}-{second}"),
-        }
+        write!(f, "{:016x}-{}{}", self.pairing, self.index, self.twins_suffix())
     }
 }
 

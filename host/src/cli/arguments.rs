@@ -49,7 +49,7 @@ impl Source {
 /// A database to read.
 #[derive(clap::Args)]
 pub struct Results {
-    /// The results database [default: the one that a bare `ratrace run` writes, or else the only one here]
+    /// The results database [default: ./tournament.toml's, or else the only one here]
     #[arg(long, value_name = "DB")]
     results: Option<PathBuf>,
 }
@@ -75,10 +75,6 @@ fn default_results() -> Result<PathBuf> {
     match &names[..] {
         [only] => Ok(only.into()),
         [] => Ok(DEMO_RESULTS.into()),
-        _ if Path::new(DEMO_RESULTS).exists() => {
-            crate::error::note!("reading {DEMO_RESULTS}; choose with {choices}");
-            Ok(DEMO_RESULTS.into())
-        }
         _ => Err(Error::bad_input(
             "this folder holds several results databases",
             format!("add {choices}"),

@@ -58,7 +58,7 @@ pub fn write_comparison(
         ));
         if let Some([low, high]) = ci95 {
             document.text(&format!(
-                "With 95% confidence, the true difference is between {low:+.3} and {high:+.3}."
+                "With 95% confidence, its true score less {b}'s is between {low:+.3} and {high:+.3}."
             ));
         }
         let ending = if *verdict == Verdict::Undecided {

@@ -1,16 +1,17 @@
 //! Finds and reads the modules that an entry names.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::collections::HashSet;
+use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use glob::{MatchOptions, Pattern};
-
-use super::{bundled, cargo};
+use super::glob::glob;
+use super::{bundled, cargo, names};
 use crate::config::{Entry, Source};
-use crate::error::{Error, Place, Result};
+use crate::error::{Error, Place, Result, note};
 use crate::limits::MODULE_BYTES;
+use crate::text::{listed, printable};
 
 /// A bot that is named and located, but not yet read.
 pub struct Found {
@@ -83,9 +84,8 @@ pub fn find(entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
 
 /// At least one bot, each with its default name.
 fn locate(source: &Source, folder: &Path) -> Result<Vec<(String, Origin)>> {
-    let by_stem = |path: PathBuf| {
-        (path.file_stem().unwrap_or_default().to_string_lossy().into(), Origin::File(path))
-    };
+    let by_stem =
+        |path: PathBuf| (names::spelled(path.file_stem().unwrap_or_default()), Origin::File(path));
     match source {
         Source::Builtin(name) => {
             bundled::named(name).map(|bot| vec![(name.clone(), Origin::Bundled(bot.bytes))])
@@ -105,10 +105,7 @@ fn matches(folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
     } else if literal.exists() {
         return Ok(vec![literal]);
     }
-    let mut paths = Vec::new();
-    expand(folder.into(), &Vec::from_iter(pattern.components()), &mut paths)?;
-    paths.sort();
-    paths.dedup();
+    let paths = glob(folder, pattern)?;
     if paths.is_empty() {
         let fix = match bundled::named(&shown.to_string().to_lowercase()) {
             Ok(bot) => format!("did you mean `builtin:{}`?", bot.name),
@@ -116,60 +113,23 @@ fn matches(folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
         };
         return Err(Error::bad_input(format!("no file matches `{shown}`"), fix));
     }
+    warn_of_folders_left_out(folder, pattern, &paths);
     Ok(paths)
 }
 
-/// Walks a glob by hand, since the `glob` crate's own walk drops names that are not UTF-8 in
-/// silence, and follows links in circles.
-fn expand(path: PathBuf, parts: &[Component], found: &mut Vec<PathBuf>) -> Result<()> {
-    let Some((part, rest)) = parts.split_first() else {
-        found.extend(path.symlink_metadata().is_ok().then_some(path));
-        return Ok(());
-    };
-    let text = part.as_os_str().to_string_lossy();
-    if path.join(part).symlink_metadata().is_ok() && !text.contains(['*', '?']) {
-        return expand(path.join(part), rest, found);
+/// With `entries/*/cat.wasm`, a student who misnames the file would be missing without a word.
+fn warn_of_folders_left_out(folder: &Path, pattern: &Path, paths: &[PathBuf]) {
+    let Some(parent) = pattern.parent().filter(|parent| parent.ends_with("*")) else { return };
+    let matched: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+    let mut others = glob(folder, parent).unwrap_or_default();
+    others.retain(|other| other.is_dir() && !matched.contains(other.as_path()));
+    let mut names = Vec::from_iter(others.iter().take(5).map(|other| other.display().to_string()));
+    names.extend((others.len() > 5).then(|| format!("{} more", others.len() - 5)));
+    if !names.is_empty() {
+        let warning =
+            format!("`{}` matches nothing in {}", pattern.display(), listed(names, "and"));
+        note!("warning: {}", printable(&warning));
     }
-    let pattern = Pattern::new(&text).map_err(|error| {
-        Error::bad_input(
-            format!("`{text}` is no valid glob: {}", error.msg),
-            "use `*`, `**`, `?` and `[a-z]`",
-        )
-    })?;
-    let options = MatchOptions {
-        case_sensitive: false,
-        require_literal_leading_dot: true,
-        ..MatchOptions::new()
-    };
-    if text == "**" {
-        expand(path.clone(), rest, found)?;
-    }
-    for child in children(&path)? {
-        let name = child.file_name();
-        if !pattern.matches_with(&name.to_string_lossy(), options) {
-            continue;
-        } else if text != "**" {
-            expand(path.join(name), rest, found)?;
-        } else if child.file_type()?.is_dir() {
-            expand(path.join(name), parts, found)?;
-        }
-    }
-    Ok(())
-}
-
-fn children(folder: &Path) -> Result<Vec<fs::DirEntry>> {
-    let listed = Path::new(".").join(folder);
-    let children = if listed.is_dir() {
-        fs::read_dir(listed).and_then(Iterator::collect)
-    } else {
-        Ok(Vec::new())
-    };
-    children.map_err(|error| {
-        Error::bad_input(
-            format!("cannot list {}: {error}", folder.display()),
-            "make the folder readable",
-        )
-    })
 }
 
 /// Reads no further than it takes to know that a file is too large.

@@ -5,6 +5,7 @@ mod bundled;
 mod cargo;
 mod cast;
 mod files;
+mod glob;
 mod names;
 
 pub use admission::{Applicant, Refusal};

@@ -1,18 +1,24 @@
 //! Gives every bot in a role a name of its own.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Component, Path};
 
 use super::files::{Found, Origin};
 use crate::error::Result;
 
+/// A name that is not UTF-8 has its bytes spelled out, so that two such names stay apart.
+pub fn spelled(name: &OsStr) -> String {
+    name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string(), String::from)
+}
+
 /// Files of one name in different folders take their folders' names, as `alice` for
 /// `alice/bot.wasm`, or `alice/bot` where that would clash too. Any other repeat is an error.
 pub fn tell_apart(bots: &mut [Found]) -> Result<()> {
-    let mut namesakes = BTreeMap::<&str, Vec<(usize, &Path)>>::new();
+    let mut namesakes = BTreeMap::<String, Vec<(usize, &Path)>>::new();
     for (index, bot) in bots.iter().enumerate() {
         if let (Origin::File(path), false) = (&bot.origin, bot.is_named_by_hand) {
-            namesakes.entry(&bot.name).or_default().push((index, path));
+            namesakes.entry(bot.name.to_lowercase()).or_default().push((index, path));
         }
     }
     let renames: Vec<(usize, String)> =
@@ -49,7 +55,7 @@ fn telling_folders(group: &[(usize, &Path)]) -> Vec<(usize, String)> {
     let folders = |path: &Path| -> Vec<String> {
         let parts = path.parent().into_iter().flat_map(Path::components);
         let names = parts.filter(|part| matches!(part, Component::Normal(_)));
-        names.map(|name| name.as_os_str().to_string_lossy().into()).collect()
+        names.map(|name| spelled(name.as_os_str())).collect()
     };
     let mut paths: Vec<Vec<String>> = group.iter().map(|(_, path)| folders(path)).collect();
     for _each_end in 0..2 {

@@ -85,7 +85,7 @@ impl<'a> StdioBot<'a> {
 
     fn silence(&mut self) -> Box<Failure> {
         let detail = "it read again with no move written: end each move with a newline, and flush \
-                      (`fflush(stdout)` or `std::endl`)";
+                      (`fflush(stdout)` or `std::endl`); a `scanf` format must not end in a space or `\\n`";
         let ending = if let Life::Ended(failure) = &mut self.life { failure.take() } else { None };
         ending.unwrap_or_else(|| Reason::Protocol.because(detail).into())
     }

@@ -19,6 +19,7 @@ pub const NOT_SUPPORTED: i32 = 52;
 const IS_A_PIPE: i32 = 70;
 
 const REAL_TIME: u32 = 0;
+const MONOTONIC: u32 = 1;
 const NANOSECONDS: u64 = 1_000_000_000;
 const MOST_VECTORS: u32 = 1_024;
 /// What each buffer of a read or write counts as, in bytes, on top of its length.
@@ -42,10 +43,14 @@ impl World {
         Self { seed, entropy: None, slept: 0, has_flooded: false }
     }
 
-    /// A unit of fuel is a nanosecond. The date follows the seed, so that `srand(time(0))` varies.
+    /// A unit of fuel is a nanosecond. Programs seed their dice from clocks, so these follow the seed.
     fn now(&self, clock: u32, fuel: u64) -> u64 {
-        let epoch = if clock == REAL_TIME { NANOSECONDS + self.seed % NANOSECONDS } else { 0 };
-        (epoch * NANOSECONDS + fuel).saturating_add(self.slept)
+        let origin = match clock {
+            REAL_TIME => (NANOSECONDS + self.seed % NANOSECONDS) * NANOSECONDS,
+            MONOTONIC => self.seed % (1_000_000 * NANOSECONDS),
+            _ => 0,
+        };
+        (origin + fuel).saturating_add(self.slept)
     }
 }
 

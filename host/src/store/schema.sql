@@ -39,7 +39,8 @@ CREATE TABLE lineup (
   game TEXT NOT NULL,
   games INTEGER NOT NULL,
   first_bot TEXT NOT NULL,
-  second_bot TEXT
+  second_bot TEXT,
+  twins TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE wanted (
@@ -50,7 +51,7 @@ CREATE TABLE wanted (
 ) STRICT, WITHOUT ROWID;
 
 CREATE VIEW results AS
-SELECT lower(hex(substr(key, 1, 8))) || '-' || idx AS id,
+SELECT lower(hex(substr(key, 1, 8))) || '-' || idx || twins AS id,
        game, first_bot, second_bot, idx, outcome, turns, score, winner, forfeiter, reason, detail
 FROM lineup
 JOIN pairings ON pairings.id = lineup.pairing

@@ -47,8 +47,9 @@ impl Store {
                 params![manifest, shards],
             )?;
             db.execute("DELETE FROM lineup", [])?;
-            let mut insert =
-                db.prepare("INSERT INTO lineup SELECT id, ?, ?, ?, ? FROM pairings WHERE key = ?")?;
+            let mut insert = db.prepare(
+                "INSERT INTO lineup SELECT id, ?, ?, ?, ?, ? FROM pairings WHERE key = ?",
+            )?;
             tournament.pairings().try_for_each(|pairing| {
                 let division = tournament.division(pairing);
                 let mut names = tournament.entrants(pairing).map(|entrant| &entrant.name);
@@ -59,6 +60,7 @@ impl Store {
                         division.games,
                         first,
                         second,
+                        tournament.game_id(pairing, 0).twins_suffix(),
                         tournament.key(pairing)
                     ])
                     .map(drop)

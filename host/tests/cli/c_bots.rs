@@ -63,8 +63,9 @@ fn clocks_and_randomness_work_and_repeat_and_there_is_no_outside_world() {
         &desk,
         "probe",
         r#"int main() {
-        cerr << random_device{}() << ' ' << time(nullptr) << endl;
         auto start = chrono::steady_clock::now();
+        cerr << start.time_since_epoch().count() << '\n' << random_device{}() << '\n' << time(nullptr) << endl;
+        assert(__gcd(12, 18) == 6 && __lg(9) == 3);
         auto elapsed = [&] { return chrono::steady_clock::now() - start; };
         while (elapsed() < 1ms) {}
         sleep(86400);
@@ -79,9 +80,9 @@ fn clocks_and_randomness_work_and_repeat_and_there_is_no_outside_world() {
         )
     };
     let games = desk.games();
-    assert_eq!([&logs(&games[0])[1], &games[0]["outcome"]], [&json!("24 111"), &json!("cleared")]);
+    assert_eq!([&logs(&games[0])[3], &games[0]["outcome"]], [&json!("24 111"), &json!("cleared")]);
     assert_eq!(logs(&games[0]), logs(&games[0]));
-    assert_ne!(logs(&games[0]), logs(&games[1]));
+    assert!((0..3).all(|line| logs(&games[0])[line] != logs(&games[1])[line]));
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn names(desk: &Desk) -> Vec<String> {
 fn files_of_one_name_take_their_folders_names() {
     let desk = Desk::with("[wumpus]\ngames = 1\nguessers = ['entries/**/*.wasm']");
     for path in
-        ["alice/bot", "bob/bot", "carol/out/bot", "dan/fast", "erin/bot", "erin/alt", "fay/alt"]
+        ["alice/bot", "bob/Bot", "carol/out/bot", "dan/fast", "erin/bot", "erin/alt", "fay/alt"]
     {
         desk.write(format!("entries/{path}.wasm"), bundled("sweeper"));
     }
@@ -28,7 +28,16 @@ fn files_of_one_name_take_their_folders_names() {
 fn a_file_whose_name_is_not_utf_8_still_plays() {
     let desk = Desk::with_entries(1);
     desk.write(std::ffi::OsStr::from_bytes(b"entries/ren\xe9.wasm"), bundled("sweeper"));
-    assert_eq!(names(&desk), ["eliminator", "ren\u{fffd}"]);
+    desk.write(std::ffi::OsStr::from_bytes(b"entries/ren\xe8.wasm"), bundled("sweeper"));
+    assert_eq!(names(&desk), ["eliminator", r"ren\xe8", r"ren\xe9"]);
+}
+
+#[test]
+fn a_folder_whose_file_is_misnamed_is_pointed_out() {
+    let desk = Desk::with("[wumpus]\ngames = 1\nguessers = ['entries/*/bot.wasm']");
+    desk.write("entries/alice/bot.wasm", bundled("sweeper"));
+    desk.write("entries/dave/dave.wasm", bundled("sweeper"));
+    desk.run("run").ok().says("`entries/*/bot.wasm` matches nothing in entries/dave results");
 }
 
 #[test]

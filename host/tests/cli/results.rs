@@ -35,6 +35,9 @@ fn a_rerun_plays_only_what_is_missing() {
     .says("Identical bots, byte for byte: copy and sweeper.");
     let twins_game = games_of(&desk.games(), "sweeper")[0].clone();
     assert_eq!(replay(&desk, &twins_game)["bots"], twins_game["bots"]);
+    let query = "SELECT id FROM results WHERE first_bot = 'sweeper' AND idx = 0";
+    let in_view: String = desk.database().query_row(query, [], |row| row.get(0)).unwrap();
+    assert_eq!(twins_game["id"], in_view);
     assert_eq!(rerun(SMALL.into(), "played 0").out, Desk::with(SMALL).run("run").out);
     desk.run("verify").ok().says("298 of 298 stored games again: all match");
 }
@@ -63,6 +66,16 @@ fn show_replay_and_verify_need_only_the_database() {
     desk.run("show --bot tomm").exits(2).says("did you mean `tom`?");
     desk.run("replay 0123456789abcdef-0").exits(2).says("holds no game");
     desk.run("replay 12").exits(2).says("show --games");
+}
+
+#[test]
+fn show_does_not_guess_between_databases() {
+    let desk = Desk::new();
+    desk.write("cup.toml", SMALL);
+    desk.run("run cup.toml").ok();
+    assert_eq!(desk.json("show")["name"], "cup");
+    desk.write("demo.results.db", desk.read("cup.results.db"));
+    desk.run("show").exits(2).says("--results cup.results.db or --results demo.results.db");
 }
 
 #[test]

@@ -182,7 +182,7 @@ impl Axis {
             (0..8).map(|power| 10u64.pow(power)).filter(|&gap| gap as f64 <= self.high).collect();
         gaps.insert(0, 0);
         gaps.dedup_by(|next, kept| {
-            self.position(*next as f64) - self.position(*kept as f64) < 16.0
+            self.position(*next as f64) - self.position(*kept as f64) < 22.0
         });
         gaps.into_iter()
             .map(|gap| context! { percent => self.percent(gap as f64), label => rough(gap) })
