@@ -43,11 +43,9 @@ def ratrace(arguments: argparse.Namespace, *words: str, quiet: bool = False) -> 
     return run.stdout
 
 
-def connect(scheduler: str | None, stack: ExitStack) -> Client:
-    if scheduler:
-        return stack.enter_context(Client(scheduler))
-    # A worker only waits for ratrace, so threads are enough.
-    cluster = LocalCluster(
+def local_cluster() -> LocalCluster:
+    """A worker only waits for ratrace, so threads are enough."""
+    return LocalCluster(
         processes=False,
         protocol="tcp://",
         host="127.0.0.1",
@@ -55,7 +53,6 @@ def connect(scheduler: str | None, stack: ExitStack) -> Client:
         scheduler_kwargs={"dashboard": False},
         silence_logs=logging.ERROR,
     )
-    return stack.enter_context(Client(stack.enter_context(cluster)))
 
 
 def play(arguments: argparse.Namespace, folder: Path) -> None:
@@ -70,7 +67,8 @@ def play(arguments: argparse.Namespace, folder: Path) -> None:
 
     if unfinished:
         with ExitStack() as stack:
-            client = connect(arguments.scheduler, stack)
+            cluster = arguments.scheduler or stack.enter_context(local_cluster())
+            client = stack.enter_context(Client(cluster))
             # Submitted rather than scattered, so that Dask can restore it when a worker dies.
             bots = client.submit(bytes, pack.read_bytes())
             remote = arguments.worker_ratrace or arguments.ratrace

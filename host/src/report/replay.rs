@@ -9,7 +9,8 @@ use super::data::write_json_line;
 use super::games::Summary;
 use crate::error::Result;
 use crate::games::Game;
-use crate::play::{Journal, Replay};
+use crate::play::{self, Journal, Replay};
+use crate::roster::Cast;
 use crate::text::{counted, grouped, listed, printable};
 use crate::tournament::{Pairing, Tournament};
 
@@ -48,7 +49,19 @@ struct Logged<'a> {
     text: &'a str,
 }
 
-impl Replayed<'_> {
+impl<'a> Replayed<'a> {
+    pub fn play(
+        tournament: &'a Tournament,
+        cast: &Cast,
+        pairing: Pairing,
+        index: u32,
+    ) -> Result<Self> {
+        let division = tournament.division(pairing);
+        let bots = cast.bots(division, pairing)?;
+        let replay = play::replay(&*division.rules, &division.dealer.deal(index), &bots)?;
+        Ok(Self { tournament, pairing, index, replay })
+    }
+
     pub fn game(&self) -> &'static Game {
         self.tournament.division(self.pairing).game
     }

@@ -3,7 +3,7 @@
 use super::verify::difference;
 use super::warn_of_another_engine;
 use crate::error::{Error, Result, note};
-use crate::play::{self, Record};
+use crate::play::Record;
 use crate::report::Replayed;
 use crate::roster::Cast;
 use crate::store::Store;
@@ -39,15 +39,10 @@ impl Stored {
         let &Self { ref tournament, pairing, index, ref record } = self;
         warn_of_another_engine(tournament);
         let cast = Cast::recall(tournament, [pairing], |module| store.module(module))?;
-        let division = tournament.division(pairing);
-        let replay = play::replay(
-            &*division.rules,
-            &division.dealer.deal(index),
-            &cast.bots(division, pairing)?,
-        )?;
-        if let Some(difference) = difference(Some(record), &replay.record) {
+        let game = Replayed::play(tournament, &cast, pairing, index)?;
+        if let Some(difference) = difference(Some(record), &game.replay.record) {
             note!("warning: this replay differs from the stored result: {difference}");
         }
-        Ok(Replayed { tournament, pairing, index, replay })
+        Ok(game)
     }
 }

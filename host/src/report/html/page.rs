@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::film::{Film, embedded};
 use super::{FILM_BYTES, render};
 use crate::error::Result;
-use crate::play;
 use crate::report::leaderboards::{LEGEND, decimal, gap_text, rank_text, settings_text};
 use crate::report::{Board, Replayed, Report};
 use crate::roster::Cast;
@@ -82,13 +81,7 @@ impl Report<'_> {
         let cast = Cast::recall(tournament, pairings, |module| self.store.module(module))?;
         let most_bytes = FILM_BYTES / screenings.len().max(1);
         let films = screenings.into_par_iter().map(|(label, Sample { pairing, index, record })| {
-            let division = tournament.division(pairing);
-            let replay = play::replay(
-                &*division.rules,
-                &division.dealer.deal(index),
-                &cast.bots(division, pairing)?,
-            )?;
-            let game = Replayed { tournament, pairing, index, replay };
+            let game = Replayed::play(tournament, &cast, pairing, index)?;
             let label = format!("{label} ({})", game.summary().bots_text);
             Ok((game.replay.record == record).then(|| Film::of(&game, label, most_bytes, false)))
         });
