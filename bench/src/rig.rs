@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-const REPEATS: usize = 5;
+const REPEATS: usize = 9;
 
 pub struct Rig {
     ratrace: PathBuf,
@@ -67,6 +67,11 @@ pub fn report(what: &str, figures: &str, ratio: f64, target: &str) {
 impl Rig {
     pub fn new(ratrace: &Path) -> Self {
         Self { ratrace: ratrace.canonicalize().unwrap(), folder: tempfile::tempdir().unwrap() }
+    }
+
+    /// Another, with a folder of its own.
+    pub fn beside(&self) -> Self {
+        Self::new(&self.ratrace)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

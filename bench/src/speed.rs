@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::thread;
 use std::time::Duration;
 
 use bayes::Bayes;
@@ -103,6 +104,24 @@ pub fn short_games(rig: &Rig) {
     let against_bare = in_turns(|| rig.time(1, &file), bare::hunts(&module, 200_000));
     report_time("200,000 short games, against a bare loop", against_bare, "at most 2×");
     report_speed("the same, on two cores against one", two_and_one(&file), "at least 1.6×");
+
+    // What the machine itself allows: two virtual cores may be halves of one real core.
+    let halves = [rig.beside(), rig.beside()];
+    let half = hunts("builtin:eliminator", 100_000);
+    let apart = || {
+        on_cores(2, || {
+            seconds(|| {
+                thread::scope(|scope| {
+                    halves.iter().for_each(|rig| drop(scope.spawn(|| rig.run(&half))));
+                })
+            })
+        })
+    };
+    report_speed(
+        "two separate runs of half, likewise",
+        in_turns(apart, || rig.time(1, &file)),
+        "no target",
+    );
 
     rig.wat("grower.wasm", GROWER);
     let growing = two_and_one(&hunts("grower.wasm", 50_000));

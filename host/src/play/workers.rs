@@ -14,12 +14,12 @@ use crate::limits::THREAD_STACK_BYTES;
 use crate::roster::Cast;
 use crate::sandbox::{Bot, Sandbox};
 use crate::schedule::Schedule;
-use crate::tournament::Tournament;
+use crate::tournament::{Pairing, Tournament};
 
 /// The consumer naps rather than waits, since waking it for each game costs more than a short game.
 const NAP: Duration = Duration::from_millis(5);
 /// Enough to keep the workers busy while a commit waits for the disk.
-const GAMES_IN_FLIGHT: usize = 32_768;
+const GAMES_IN_FLIGHT: usize = 8_192;
 const GAMES_WORTH_A_COPY: usize = 100;
 
 pub struct Played {
@@ -81,16 +81,16 @@ impl Workers<'_> {
     fn work(&self, sender: &SyncSender<Played>) -> Result<()> {
         let next_stint = || self.schedule.lock().expect("a worker panicked").next();
         let own_sandbox = LazyCell::new(|| Sandbox::new(self.tournament.limits, MOST_SEATS).ok());
+        let mut copies: Option<(Pairing, Vec<Bot>)> = None;
         while let Some(stint) = next_stint() {
             let division = &self.tournament.divisions[stint.pairing.division];
             let shared = self.cast.bots(division, stint.pairing)?;
             // Threads that share an engine fight over its locks, and short games stop scaling.
-            let copies = if self.jobs > 1 && stint.games.len() >= GAMES_WORTH_A_COPY {
-                copy(&shared, own_sandbox.as_ref())
-            } else {
-                None
-            };
-            let bots = copies.as_ref().map_or(shared, |copies| copies.iter().collect());
+            copies = copies.filter(|(pairing, _)| *pairing == stint.pairing).or_else(|| {
+                let is_worth_it = self.jobs > 1 && stint.games.len() >= GAMES_WORTH_A_COPY;
+                Some((stint.pairing, is_worth_it.then(|| copy(&shared, own_sandbox.as_ref()))??))
+            });
+            let bots = copies.as_ref().map_or(shared, |(_, copies)| copies.iter().collect());
             for index in stint.games {
                 let record = super::game(&*division.rules, &division.dealer.deal(index), &bots)?;
                 let sent = sender.send(Played { pairing: stint.row, index, record });

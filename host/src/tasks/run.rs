@@ -15,7 +15,7 @@ use crate::view;
 
 /// A kill loses at most this much play.
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
-const COMMIT_GAMES: usize = 32_768;
+const COMMIT_GAMES: usize = 8_192;
 
 pub struct Counts {
     pub played: u64,
