@@ -2,7 +2,7 @@
 //!
 //! Between equal bots a difference is as likely as its negative, whatever the outliers. Then, with
 //! S the sum of the differences and V the sum of their squares, exp(λS − λ²V/2) is a
-//! supermartingale for every λ (de la Peña, 1999). Mixing over a normal λ and applying Ville's
+//! supermartingale for every λ, as cosh x ≤ exp(x²/2). Mixing over a normal λ and applying Ville's
 //! inequality, the chance that S² ever reaches (V + ρ) ln((V + ρ) / (ρα²)) is at most α. This is
 //! the two-sided normal mixture boundary of Howard, Ramdas, McAuliffe and Sekhon, "Time-uniform,
 //! nonparametric, nonasymptotic confidence sequences", Annals of Statistics 49(2), 2021.

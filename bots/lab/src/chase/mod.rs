@@ -3,6 +3,7 @@
 mod graph;
 mod lower_bound;
 mod solver;
+mod twins;
 
 pub use lower_bound::lower_bound;
 
@@ -56,5 +57,5 @@ pub fn upper_bound(mixes: &Table<13>, radius: i32) -> f64 {
 #[test]
 fn the_best_mouse_takes_at_most_13_rounds_over_par_from_stalker() {
     let (lower, upper) = (lower_bound(100), upper_bound(&stalker::MIXES, 100));
-    assert!(0.0 < lower && lower < upper && upper <= 13.0, "{lower} to {upper}");
+    assert!(8.5 < lower && lower < upper && upper <= 13.0, "{lower} to {upper}");
 }
