@@ -45,13 +45,14 @@ def ratrace(arguments: argparse.Namespace, *words: str, quiet: bool = False) -> 
 
 def local_cluster() -> LocalCluster:
     """A worker only waits for ratrace, so threads are enough."""
+    # Its scheduler and worker would log into our output, with tracebacks even for a normal close.
+    logging.disable(logging.ERROR)
     return LocalCluster(
         processes=False,
         protocol="tcp://",
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
-        silence_logs=logging.ERROR,
     )
 
 
