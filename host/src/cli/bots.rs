@@ -12,9 +12,7 @@ pub struct Bots {}
 impl Bots {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let mut document = Document::default();
-        let rows = BUNDLED
-            .iter()
-            .map(|bot| [format!("builtin:{}", bot.name), bot.role.into(), bot.about.into()]);
+        let rows = BUNDLED.iter().map(|bot| [bot.entry(), bot.role.into(), bot.about.into()]);
         document.table(&["Bot", "Role", "How it plays"], &[0, 1, 2], rows);
         document.write(Format::Table, out)
     }

@@ -11,7 +11,7 @@ use crate::games::Part;
 use crate::judge::{fluffy_cat, wumpus};
 use crate::limits::Limits;
 use crate::lines::Lines;
-use crate::roster::{self, BUNDLED};
+use crate::roster::{self, Bundled};
 use crate::seed::Seed;
 use crate::tasks::solo::Solo;
 
@@ -80,8 +80,7 @@ impl FluffyCat {
     fn run(mut self, out: &mut dyn Write) -> Result<bool> {
         start_threads(0)?;
         if self.mouse.is_empty() {
-            let mice = BUNDLED.iter().filter(|bot| bot.role == "mouse");
-            self.mouse.extend(mice.map(|bot| format!("builtin:{}", bot.name).into()));
+            self.mouse.extend(Bundled::playing("mouse").map(|bot| bot.entry().into()));
         }
         if self.start.is_empty() {
             self.start.extend(fluffy_cat::SUITE.into_iter().flat_map(|(x, y)| Start::new(x, y)));

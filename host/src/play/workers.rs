@@ -85,11 +85,11 @@ impl Workers<'_> {
         while let Some(stint) = next_stint() {
             let division = &self.tournament.divisions[stint.pairing.division];
             let shared = self.cast.bots(division, stint.pairing)?;
+            copies.take_if(|(pairing, _)| *pairing != stint.pairing);
             // Threads that share an engine fight over its locks, and short games stop scaling.
-            copies = copies.filter(|(pairing, _)| *pairing == stint.pairing).or_else(|| {
-                let is_worth_it = self.jobs > 1 && stint.games.len() >= GAMES_WORTH_A_COPY;
-                Some((stint.pairing, is_worth_it.then(|| copy(&shared, own_sandbox.as_ref()))??))
-            });
+            if copies.is_none() && self.jobs > 1 && stint.games.len() >= GAMES_WORTH_A_COPY {
+                copies = copy(&shared, own_sandbox.as_ref()).map(|bots| (stint.pairing, bots));
+            }
             let bots = copies.as_ref().map_or(shared, |(_, copies)| copies.iter().collect());
             for index in stint.games {
                 let record = super::game(&*division.rules, &division.dealer.deal(index), &bots)?;

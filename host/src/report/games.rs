@@ -29,8 +29,6 @@ pub struct Summary<'a> {
     score: i32,
     outcome: &'a str,
     forfeit: Option<ForfeitSummary<'a>>,
-    #[serde(skip)]
-    pub bots_text: String,
 }
 
 #[derive(Serialize)]
@@ -67,7 +65,6 @@ impl<'a> Summary<'a> {
                 reason: forfeit.reason.name(),
                 detail: &forfeit.detail,
             }),
-            bots_text: tournament.bots_text(pairing),
         }
     }
 
@@ -93,14 +90,14 @@ pub fn write_games(
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let each_game = |write: &mut dyn FnMut(Summary) -> Result<()>| {
+    let each_game = |write: &mut dyn FnMut(Pairing, Summary) -> Result<()>| {
         let (mut stored, mut all) = (0u64, 0u64);
         for pairing in pairings {
             let games = tournament.division(pairing).games;
             all += u64::from(games);
             store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
                 stored += 1;
-                write(Summary::new(tournament, pairing, index, &record))
+                write(pairing, Summary::new(tournament, pairing, index, &record))
             })?;
         }
         if stored < all {
@@ -116,7 +113,7 @@ pub fn write_games(
         Format::Json => {
             let mut separator = "";
             write!(out, "[")?;
-            each_game(&mut |game| {
+            each_game(&mut |_, game| {
                 writeln!(out, "{}", std::mem::replace(&mut separator, ","))?;
                 write_json_line(&game, out)
             })?;
@@ -135,7 +132,7 @@ pub fn write_games(
                 "forfeit_detail",
             ];
             sheet.write_record(["id", "game", "index"].iter().chain(&roles).chain(&rest))?;
-            each_game(&mut |game| {
+            each_game(&mut |_, game| {
                 let bots = Vec::from_iter(
                     roles.iter().map(|role| game.bots.get(role).map(|name| cell(name))),
                 );
@@ -152,12 +149,12 @@ pub fn write_games(
                 out,
                 "| ID | Bots | Scenario | Turns | Score | Outcome |\n|---|---|---|--:|--:|---|"
             )?;
-            each_game(&mut |game| {
+            each_game(&mut |pairing, game| {
                 let [turns, score] = [game.turns.to_string(), game.score.to_string()];
                 write_markdown_row(
                     [
                         game.id.clone(),
-                        game.bots_text.clone(),
+                        tournament.bots_text(pairing),
                         game.scenario_text(),
                         turns,
                         score,
@@ -169,13 +166,13 @@ pub fn write_games(
         }
         Format::Table => {
             writeln!(out, "{:<24} {:>7} {:>7}  {:<10}  Bots", "ID", "Turns", "Score", "Outcome")?;
-            each_game(&mut |game| {
-                let (Summary { id, turns, score, outcome, .. }, bots) = (&game, &game.bots_text);
+            each_game(&mut |pairing, game| {
+                let Summary { id, turns, score, outcome, .. } = game;
                 Ok(writeln!(
                     out,
                     "{id:<24} {turns:>7} {score:>7}  {:<10}  {}",
                     printable(outcome),
-                    printable(bots)
+                    printable(&tournament.bots_text(pairing))
                 )?)
             })
         }

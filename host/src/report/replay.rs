@@ -75,7 +75,7 @@ impl<'a> Replayed<'a> {
     }
 
     pub fn title(&self) -> String {
-        format!("{}: {}", self.game().title, self.summary().bots_text)
+        format!("{}: {}", self.game().title, self.tournament.bots_text(self.pairing))
     }
 
     /// How it ended, in one line.

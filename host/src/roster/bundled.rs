@@ -42,3 +42,14 @@ pub fn named(name: &str) -> Result<&'static Bundled> {
         Error::bad_input(format!("no bundled bot is called `{name}`"), suggestion(name, &names))
     })
 }
+
+impl Bundled {
+    pub fn playing(role: &str) -> impl Iterator<Item = &'static Self> {
+        BUNDLED.iter().filter(move |bot| bot.role == role)
+    }
+
+    /// How a tournament file or a command line names it.
+    pub fn entry(&self) -> String {
+        format!("builtin:{}", self.name)
+    }
+}

@@ -108,7 +108,7 @@ fn matches(folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
     let paths = glob(folder, pattern)?;
     if paths.is_empty() {
         let fix = match bundled::named(&shown.to_string().to_lowercase()) {
-            Ok(bot) => format!("did you mean `builtin:{}`?", bot.name),
+            Ok(bot) => format!("did you mean `{}`?", bot.entry()),
             Err(_) => format!("looked for {}", std::path::absolute(literal)?.display()),
         };
         return Err(Error::bad_input(format!("no file matches `{shown}`"), fix));

@@ -9,7 +9,7 @@ mod glob;
 mod names;
 
 pub use admission::{Applicant, Refusal};
-pub use bundled::BUNDLED;
+pub use bundled::{BUNDLED, Bundled};
 pub use cast::Cast;
 pub use files::Candidate;
 

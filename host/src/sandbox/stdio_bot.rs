@@ -156,16 +156,15 @@ async fn live(linked: &InstancePre<Guest>, mut store: Store<Guest>) -> Box<Failu
 }
 
 pub fn link(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
-    type Arguments = (u32, u32, u32, u32);
     linker.func_wrap_async(
         wasi::MODULE,
         "fd_read",
-        |mut caller, (fd, vectors, count, total): Arguments| {
+        |mut caller, request @ (fd, ..): wasi::Transfer| {
             Box::new(async move {
                 if fd == 0 && caller.data().state.input.is_empty() {
                     wait_for_input(&mut caller).await?;
                 }
-                wasi::fd_read(caller, fd, vectors, count, total)
+                wasi::fd_read(caller, request)
             })
         },
     )?;

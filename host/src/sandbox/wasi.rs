@@ -7,7 +7,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::{Caller, Linker, Result};
 
 use super::Reason;
-use super::guest::{Bytes, Guest, charge, open};
+use super::guest::{Bytes, Guest, State, charge, open};
 use crate::limits::UNREAD_OUTPUT_BYTES;
 
 pub const MODULE: &str = "wasi_snapshot_preview1";
@@ -94,8 +94,12 @@ pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
         })?
         .func_wrap(MODULE, "sched_yield", move |caller: C| answer(caller, &[], OK))?
         .func_wrap(MODULE, "proc_exit", |status: i32| -> Result<()> { Err(Exit(status).into()) })?
-        .func_wrap(MODULE, "fd_read", fd_read)?
-        .func_wrap(MODULE, "fd_write", fd_write)?
+        .func_wrap(MODULE, "fd_read", |caller: C, fd, vectors, count, total| {
+            fd_read(caller, (fd, vectors, count, total))
+        })?
+        .func_wrap(MODULE, "fd_write", |caller: C, fd, vectors, count, total| {
+            fd_write(caller, (fd, vectors, count, total))
+        })?
         .func_wrap(MODULE, "clock_time_get", clock_time_get)?
         .func_wrap(MODULE, "poll_oneoff", poll_oneoff)?
         .func_wrap(MODULE, "random_get", random_get)?;
@@ -113,66 +117,48 @@ fn buffer<'a>(memory: &'a mut Bytes, vectors: u32, index: u32) -> Result<&'a mut
     Ok(memory.at(pointer, length.into())?)
 }
 
-fn refuse(mut caller: Caller<Guest>, count: u32) -> Result<i32> {
-    charge(&mut caller, 0)?;
-    Ok(if count > MOST_VECTORS { INVALID } else { BAD_DESCRIPTOR })
-}
+/// A read or a write: the descriptor, the list of vectors, its length, and where the total goes.
+pub type Transfer = (u32, u32, u32, u32);
 
-/// Tells the bot how many bytes were moved, and gives the bytes to charge for.
-fn report_transfer(memory: &mut Bytes, count: u32, moved: u64, total: u32) -> Result<u64> {
+/// Passes each buffer to `move_bytes`, then reports and charges for the bytes that it moved.
+fn transfer(
+    mut caller: Caller<Guest>,
+    (fd, vectors, count, total): Transfer,
+    open_fds: &[u32],
+    mut move_bytes: impl FnMut(&mut State, &mut [u8]) -> Result<usize>,
+) -> Result<i32> {
+    if !open_fds.contains(&fd) || count > MOST_VECTORS {
+        charge(&mut caller, 0)?;
+        return Ok(if count > MOST_VECTORS { INVALID } else { BAD_DESCRIPTOR });
+    }
+    let (mut memory, state) = open(&mut caller)?;
+    let mut moved = 0;
+    for index in 0..count {
+        moved += move_bytes(state, buffer(&mut memory, vectors, index)?)? as u64;
+    }
     memory.put(total, &(moved as u32).to_le_bytes())?;
-    Ok(moved + VECTOR_BYTES * u64::from(count))
+    charge(&mut caller, moved + VECTOR_BYTES * u64::from(count)).map(|_| OK)
 }
 
-pub fn fd_read(
-    mut caller: Caller<Guest>,
-    fd: u32,
-    vectors: u32,
-    count: u32,
-    total: u32,
-) -> Result<i32> {
-    if fd != 0 || count > MOST_VECTORS {
-        return refuse(caller, count);
-    }
-    let (mut memory, state) = open(&mut caller)?;
-    state.input.make_contiguous();
-    let mut moved = 0;
-    for index in 0..count {
-        moved += state.input.read(buffer(&mut memory, vectors, index)?)? as u64;
-    }
-    let bytes = report_transfer(&mut memory, count, moved, total)?;
-    charge(&mut caller, bytes).map(|_| OK)
+pub fn fd_read(mut caller: Caller<Guest>, request: Transfer) -> Result<i32> {
+    caller.data_mut().state.input.make_contiguous();
+    transfer(caller, request, &[0], |state, buffer| Ok(state.input.read(buffer)?))
 }
 
-fn fd_write(
-    mut caller: Caller<Guest>,
-    fd: u32,
-    vectors: u32,
-    count: u32,
-    total: u32,
-) -> Result<i32> {
-    if !matches!(fd, 1 | 2) || count > MOST_VECTORS {
-        return refuse(caller, count);
-    }
+fn fd_write(caller: Caller<Guest>, request @ (fd, ..): Transfer) -> Result<i32> {
     let holds_moves = fd == 1 && caller.data().handover.is_some();
-    let (mut memory, state) = open(&mut caller)?;
-    let mut moved = 0;
-    for index in 0..count {
-        let bytes = &*buffer(&mut memory, vectors, index)?;
-        moved += bytes.len() as u64;
+    transfer(caller, request, &[1, 2], |state, bytes| {
         if !holds_moves {
             state.log.add_stream(bytes);
         } else if state.output.len() + bytes.len() <= UNREAD_OUTPUT_BYTES {
-            state.output.extend(bytes);
+            state.output.extend(&*bytes);
         } else {
             state.world.has_flooded = true;
-            return Err(Reason::Protocol
-                .because("it wrote over 64 KiB of output without reading")
-                .into());
+            let flood = Reason::Protocol.because("it wrote over 64 KiB of output without reading");
+            return Err(flood.into());
         }
-    }
-    let bytes = report_transfer(&mut memory, count, moved, total)?;
-    charge(&mut caller, bytes).map(|_| OK)
+        Ok(bytes.len())
+    })
 }
 
 fn clock_time_get(

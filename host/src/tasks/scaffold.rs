@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::games::Part;
-use crate::roster::BUNDLED;
+use crate::roster::{BUNDLED, Bundled};
 
 const SOURCES: [(&str, &str); 3] = [
     ("cat", include_str!("../../templates/cat.rs")),
@@ -94,10 +94,7 @@ fn tournament_file(part: Part, name: &str) -> String {
     let lists = part.game.roles.iter().map(|role| {
         let own = (role.name == part.role().name)
             .then(|| format!("{{ name = {}, build = \".\" }}", quoted(&name)));
-        let bundled = BUNDLED
-            .iter()
-            .filter(|bot| bot.role == role.name)
-            .map(|bot| format!("\"builtin:{}\"", bot.name));
+        let bundled = Bundled::playing(role.name).map(|bot| quoted(&bot.entry()));
         let items = own.into_iter().chain(bundled).map(|item| format!("  {item},\n"));
         format!("{} = [\n{}]\n", role.plural, String::from_iter(items))
     });

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, note};
 use crate::games::Part;
 use crate::lines::Lines;
 use crate::play::Chair;
-use crate::roster::{Applicant, BUNDLED, Candidate};
+use crate::roster::{Applicant, Bundled, Candidate};
 use crate::sandbox::{Bot, Briefing, Sandbox};
 use crate::seed::Seed;
 use crate::text::{listed, printable};
@@ -54,8 +54,7 @@ impl Solo {
 
     /// Every bundled bot in `part`.
     pub fn all_bundled(sandbox: &Sandbox, part: Part) -> Result<Vec<Self>> {
-        let bots = BUNDLED.iter().filter(|bot| bot.role == part.role().name);
-        bots.map(|bot| Self::bundled(sandbox, bot.name)).collect()
+        Bundled::playing(part.role().name).map(|bot| Self::bundled(sandbox, bot.name)).collect()
     }
 
     /// A chair for one game under the default rules.

@@ -82,7 +82,7 @@ impl Report<'_> {
         let most_bytes = FILM_BYTES / screenings.len().max(1);
         let films = screenings.into_par_iter().map(|(label, Sample { pairing, index, record })| {
             let game = Replayed::play(tournament, &cast, pairing, index)?;
-            let label = format!("{label} ({})", game.summary().bots_text);
+            let label = format!("{label} ({})", tournament.bots_text(pairing));
             Ok((game.replay.record == record).then(|| Film::of(&game, label, most_bytes, false)))
         });
         films.filter_map(Result::transpose).collect()
