@@ -14,10 +14,12 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+import cloudpickle
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 from tqdm import tqdm
 
 RETRIES = 2
+FORMATS = ["table", "json", "csv", "excel", "markdown", "html"]
 
 
 def play_shard(pack: bytes, shard: str, ratrace: str) -> bytes:
@@ -70,6 +72,8 @@ def play(arguments: argparse.Namespace, folder: Path) -> None:
         with ExitStack() as stack:
             cluster = arguments.scheduler or stack.enter_context(local_cluster())
             client = stack.enter_context(Client(cluster))
+            # Workers lack this module, so `play_shard` travels whole rather than by name.
+            cloudpickle.register_pickle_by_value(sys.modules[__name__])
             # Submitted rather than scattered, so that Dask can restore it when a worker dies.
             bots = client.submit(bytes, pack.read_bytes())
             remote = arguments.worker_ratrace or arguments.ratrace
@@ -99,7 +103,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--shards", type=int, default=64, help="a few for each worker thread (default: 64)")
     add("--seed", help="an integer or a passphrase, in place of the file's seed")
     add("--results", metavar="DB", help="the results database (default: beside the file)")
-    add("--format", default="table", choices=["table", "json", "csv", "markdown", "html"])
+    add("--format", default="table", choices=FORMATS)
     add("--ratrace", default="ratrace", metavar="PATH", help="the program, if it is not on PATH")
     add("--worker-ratrace", metavar="PATH", help="the workers' program, if it is elsewhere")
     arguments = parser.parse_args()

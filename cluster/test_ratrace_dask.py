@@ -1,3 +1,4 @@
+import os
 import shutil
 import socket
 import subprocess
@@ -25,10 +26,16 @@ def desk(tmp_path):
     return tmp_path
 
 
-def driver(desk, binary, *options):
-    command = [sys.executable, HERE / "ratrace_dask.py", f"--ratrace={binary}", "--format=json"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*command, *options], cwd=desk, **pipes)
+@pytest.fixture(scope="session")
+def driver(binary, tmp_path_factory):
+    """The command that pip installs, in a place that no scheduler or worker can import from."""
+    site = tmp_path_factory.mktemp("site")
+    install = ["install", "--quiet", "--no-deps", f"--target={site}", HERE]
+    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+    command = [site / "bin/ratrace-dask", f"--ratrace={binary}", "--format=json"]
+    settings = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    settings["env"] = {**os.environ, "PYTHONPATH": str(site)}
+    return lambda desk, *options: subprocess.Popen([*command, *options], cwd=desk, **settings)
 
 
 def finish(process, status=0):
@@ -38,7 +45,7 @@ def finish(process, status=0):
 
 
 def test_a_local_cluster_gives_a_single_runs_bytes_and_a_rerun_sends_only_new_games(
-    desk, binary, ratrace
+    desk, driver, ratrace
 ):
     for games, counts in [
         (20, "sent 4 shards: played 80 games, reused 0"),
@@ -46,22 +53,22 @@ def test_a_local_cluster_gives_a_single_runs_bytes_and_a_rerun_sends_only_new_ga
         (21, "played 4 games, reused 80"),
     ]:
         (desk / "tournament.toml").write_text(TOURNAMENT.format(games=games))
-        out, err = finish(driver(desk, binary, "--shards=4"))
+        out, err = finish(driver(desk, "--shards=4"))
         assert counts in err
         assert out == ratrace(desk, "run", "--results=alone.db", "--format=json")
 
 
-def test_failures_are_told_without_a_traceback(desk, binary):
+def test_failures_are_told_without_a_traceback(desk, driver):
     for options, status, words in [
         (["gone.toml"], 2, "cannot read gone.toml"),
         (["--worker-ratrace=gone"], 1, "No such file"),
     ]:
-        _, err = finish(driver(desk, binary, *options), status)
+        _, err = finish(driver(desk, *options), status)
         assert words in err
         assert "Traceback (most recent call last)" not in err
 
 
-def test_a_worker_killed_mid_run_changes_nothing(desk, binary, ratrace, tmp_path_factory):
+def test_a_worker_killed_mid_run_changes_nothing(desk, driver, ratrace, tmp_path_factory):
     (desk / "tournament.toml").write_text(TOURNAMENT.format(games=15_000))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -87,7 +94,7 @@ def test_a_worker_killed_mid_run_changes_nothing(desk, binary, ratrace, tmp_path
         known = client.scheduler_info()["workers"]
         doomed = next(at for at, worker in known.items() if worker["name"] == "doomed")
 
-        run = driver(desk, binary, f"--scheduler={address}", "--shards=16")
+        run = driver(desk, f"--scheduler={address}", "--shards=16")
         stack.callback(run.kill)
         while not any("play_shard" in key for key in client.processing()[doomed]):
             assert run.poll() is None, run.communicate()
