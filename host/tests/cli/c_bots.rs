@@ -96,3 +96,32 @@ fn a_solution_that_forgets_to_flush_is_told_so() {
     );
     desk.run("check cat.wasm --role cat").says("protocol").says("flush");
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn the_manuals_command_builds_the_habits_of_contest_code() {
+    let desk = Desk::new();
+    desk.write("cat.cpp", r#"#include <bits/stdc++.h>
+        #include <ext/pb_ds/assoc_container.hpp>
+        #include <ext/pb_ds/tree_policy.hpp>
+        using namespace std;
+        using namespace __gnu_pbds;
+        template <class T> using ordered = tree<T, null_type, less<T>, rb_tree_tag, tree_order_statistics_node_update>;
+        vector<int> next_of[200001];
+        int depth(int at) { int most = 0; for (int next : next_of[at]) most = max(most, 1 + depth(next)); return most; }
+        int main() {
+            volatile long long large = 1e18, modulus = 1e9 + 7;
+            vector<int> deck(50); iota(deck.begin(), deck.end(), 0); random_shuffle(deck.begin(), deck.end());
+            gp_hash_table<int, int> seen; seen[3]++;
+            for (int at = 0; at < 200000; at++) next_of[at].push_back(at + 1);
+            fprintf(stderr, "%lld %.2Lf %d ", (long long)((__int128)large * large % modulus), 1.5L, depth(0));
+            cerr << __gcd<long long>(12, 18) << __gcd(4u, 6u) << is_sorted(deck.begin(), deck.end()) << seen[3] << ' ' << 2.5L << endl;
+            puts("0");
+        }"#);
+    let manual = code_blocks("docs/contest-programs.md", "sh").concat();
+    let commands =
+        manual.lines().filter(|line| line.starts_with("flags=") || line.starts_with("clang++"));
+    std::os::unix::fs::symlink(project("bots"), desk.path("bots")).unwrap();
+    desk.shell(&Vec::from_iter(commands).join("\n")).ok();
+    desk.run("stdio cat.wasm --role cat").ok().says("2401 1.50 200000 6201 2.5");
+}

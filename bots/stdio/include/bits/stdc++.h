@@ -1,5 +1,6 @@
 // Stands in for GCC's header of this name, which clang's library lacks. Build with -I include.
 #pragma once
+#include "../contest.h"
 #include <algorithm>
 #include <any>
 #include <array>
@@ -49,8 +50,8 @@
 
 // GCC's own helpers, which contest code often calls.
 namespace std {
-inline long long __gcd(long long a, long long b) { return b ? __gcd(b, a % b) : a; }
-inline long __gcd(long a, long b) { return __gcd(0LL + a, 0LL + b); }
-inline int __gcd(int a, int b) { return __gcd(0LL + a, 0LL + b); }
+// The library's own `__gcd` takes unsigned numbers only.
+template <class T> constexpr T __contest_gcd(T a, T b) { return b ? __contest_gcd<T>(b, a % b) : a; }
+#define __gcd __contest_gcd
 constexpr int __lg(unsigned long long n) { return 63 - __builtin_clzll(n); }
 }
