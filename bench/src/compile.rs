@@ -19,7 +19,7 @@ fn live_across(count: usize, middle: &str) -> String {
     )
 }
 
-const SHAPES: [(&str, Body); 12] = [
+const SHAPES: [(&str, Body); 14] = [
     ("arithmetic", |size| {
         format!(
             "local.get 0 {} global.set 0",
@@ -52,6 +52,8 @@ const SHAPES: [(&str, Body); 12] = [
             }),
         )
     }),
+    ("calls", |size| "call $other ".repeat(size)),
+    ("ways to return", |size| "call $other (br_if 0 (global.get 0)) ".repeat(size)),
     ("indirect calls", |size| "(call_indirect (global.get 0)) ".repeat(size)),
     ("memory copies", |size| {
         "(memory.copy (local.get 0) (global.get 0) (local.get 0)) ".repeat(size)

@@ -3,6 +3,7 @@
 mod bare;
 mod compile;
 mod fuel;
+mod operators;
 mod rig;
 mod scale;
 mod speed;

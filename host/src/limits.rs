@@ -19,9 +19,8 @@ pub const SHARDS: u32 = 1_000_000;
 
 pub const MODULE_BYTES: usize = 16 * MIB;
 pub const TABLE_ELEMENTS: usize = 50_000;
-pub const STACK_BYTES: usize = 2 * MIB;
-/// For each thread that runs bots: their stack must fit, with the host's frames around it.
-pub const THREAD_STACK_BYTES: usize = 8 * STACK_BYTES;
+/// For each thread that runs bots: their call stack must fit, with the host's frames around it.
+pub const THREAD_STACK_BYTES: usize = 68 * MIB;
 /// For instantiation and `_initialize`, whose cost differs between systems and so is not scored.
 pub const STARTUP_FUEL: u64 = 100_000_000;
 pub const LOG_BYTES_PER_GAME: usize = 64 * KIB;

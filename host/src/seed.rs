@@ -1,7 +1,8 @@
 //! From a tournament's seed to each game's scenario and each bot's seed, by a one-way hash.
 
+use std::collections::HashMap;
 use std::fmt;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, Hash, RandomState};
 use std::str::FromStr;
 
 use rand_chacha::ChaCha8Rng;
@@ -103,6 +104,34 @@ impl Deal {
     fn hash(&self, purpose: u8) -> [u8; 32] {
         let [a, b, c, d] = self.index.to_le_bytes();
         blake3::keyed_hash(&self.key, &[purpose, a, b, c, d]).into()
+    }
+}
+
+/// The scenarios that a tournament file lists, which games cycle through.
+pub struct Listing {
+    /// For each item of the list, which of the different scenarios it is.
+    scenarios: Vec<u32>,
+    pub different: u32,
+}
+
+impl Listing {
+    pub fn of(items: impl IntoIterator<Item = impl Hash + Eq>) -> Self {
+        let mut numbers = HashMap::new();
+        let number = |item| {
+            let next = numbers.len() as u32;
+            *numbers.entry(item).or_insert(next)
+        };
+        let scenarios = items.into_iter().map(number).collect();
+        Self { scenarios, different: numbers.len() as u32 }
+    }
+
+    pub fn len(&self) -> u32 {
+        self.scenarios.len() as u32
+    }
+
+    /// Which of the different scenarios game `index` has. They count up as they first appear.
+    pub fn scenario(&self, index: u32) -> u32 {
+        self.scenarios[(index % self.len()) as usize]
     }
 }
 

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-/// Whether `c` can move a cursor, recolour a terminal or reorder the text around it.
+/// Whether `c` can move a cursor, recolour a terminal, reorder the text around it, or hide in a name.
 pub fn is_active(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{feff}')
 }
 
 /// `text` on one line, with each active character spelled out as `\n` or `\u{1b}`.

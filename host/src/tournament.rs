@@ -1,6 +1,6 @@
 //! A tournament with nothing left to look up: its settings, and its bots by their hashes.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::games::{Game, MOST_SEATS, Rules};
 use crate::limits::Limits;
+use crate::sandbox::Revision;
 use crate::seed::{Dealer, Seed};
 use crate::text::{listed, printable, suggestion};
 
@@ -24,6 +25,8 @@ pub struct Tournament {
     pub engine: String,
     pub divisions: Vec<Division>,
     pub quarantined: Vec<Quarantined>,
+    /// For each bot that is named after its folder, its file's stem.
+    pub stems: BTreeMap<String, String>,
 }
 
 /// One game's part of a tournament.
@@ -65,7 +68,20 @@ pub type PairingKey = [u8; 16];
 
 impl Tournament {
     pub fn new(name: String, seed: Seed, limits: Limits, engine: String) -> Self {
-        Self { name, seed, limits, engine, divisions: Vec::new(), quarantined: Vec::new() }
+        Self {
+            name,
+            seed,
+            limits,
+            engine,
+            divisions: Vec::new(),
+            quarantined: Vec::new(),
+            stems: BTreeMap::new(),
+        }
+    }
+
+    /// The revision that plays its games: the newest, for one that this release does not know.
+    pub fn revision(&self) -> Revision {
+        Revision::named(&self.engine).unwrap_or(Revision::NEWEST)
     }
 
     pub fn add_division(&mut self, settings: Settings, bots: Vec<Vec<(String, ModuleId)>>) {
@@ -159,9 +175,10 @@ impl Tournament {
 
     /// The entrant or quarantined entry that `typed` names, in any letter case if that is clear.
     pub fn bot_named(&self, typed: &str) -> Result<&str> {
-        let entrants = self.divisions.iter().flat_map(|division| &division.entrants).flatten();
-        let names =
-            entrants.map(|bot| &bot.name).chain(self.quarantined.iter().map(|entry| &entry.bot));
+        let names = self
+            .all_entrants()
+            .map(|bot| &bot.name)
+            .chain(self.quarantined.iter().map(|entry| &entry.bot));
         let names: BTreeSet<&str> = names.map(String::as_str).collect();
         let loosely = typed.trim().trim_start_matches("builtin:").to_lowercase();
         let alike: Vec<&str> = names
@@ -169,13 +186,35 @@ impl Tournament {
             .copied()
             .filter(|name| printable(name).to_lowercase() == loosely)
             .collect();
-        match (names.get(typed), &alike[..]) {
-            (Some(name), _) | (None, [name]) => Ok(name),
+        let by_stem = names.iter().copied().filter(|&name| {
+            self.stems.get(name).is_some_and(|stem| stem.to_lowercase() == loosely)
+        });
+        match (names.get(typed), &alike[..], &Vec::from_iter(by_stem)[..]) {
+            (Some(name), ..) | (None, [name], _) | (None, [], [name]) => Ok(name),
+            (None, [], several @ [_, ..]) => Err(Error::bad_input(
+                format!("several bots' files are called `{typed}`"),
+                format!("use {}", listed(several.iter().take(20).map(|n| format!("`{n}`")), "or")),
+            )),
             _ => Err(Error::bad_input(
                 format!("no bot here is called `{typed}`"),
                 suggestion(typed, &Vec::from_iter(names)),
             )),
         }
+    }
+
+    /// The bot that `typed` named in an `earlier` tournament, if it is still here under any name.
+    pub fn bot_once_named(&self, typed: &str, earlier: &Self) -> Option<&str> {
+        let name = earlier.bot_named(typed).ok()?;
+        let module = earlier.all_entrants().find(|bot| bot.name == name)?.module;
+        let same_bytes = Vec::from_iter(self.all_entrants().filter(|bot| bot.module == module));
+        match (self.all_entrants().find(|bot| bot.name == name), &same_bytes[..]) {
+            (Some(bot), _) | (None, &[bot]) => Some(&bot.name),
+            _ => None,
+        }
+    }
+
+    pub fn all_entrants(&self) -> impl Iterator<Item = &Entrant> {
+        self.divisions.iter().flat_map(|division| &division.entrants).flatten()
     }
 
     /// Each group of names that stand for the same bytes in one role.

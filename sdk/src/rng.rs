@@ -5,8 +5,9 @@
 ///
 /// let mut rng = Rng::new(7);
 /// assert!(rng.below(6) < 6);
-/// assert!(["heads", "tails"].contains(&rng.pick(["heads", "tails"])));
-/// assert_eq!(Rng::new(7).next_u64(), Rng::new(7).next_u64());
+/// let tosses = [(); 20].map(|()| rng.pick(["heads", "tails"]));
+/// assert!(tosses.contains(&"heads") && tosses.contains(&"tails"));
+/// assert_eq!(Rng::new(0).next_u64(), 0xe220_a839_7b1d_cdaf);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Rng(u64);

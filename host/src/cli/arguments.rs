@@ -14,6 +14,7 @@ use crate::report::Format;
 use crate::seed::Seed;
 use crate::store::Store;
 use crate::text::{listed, shell_word};
+use crate::tournament::Tournament;
 
 pub const BOT: &str = "`builtin:NAME`, a .wasm file, or a crate's folder to build";
 
@@ -87,6 +88,29 @@ pub struct Output {
     /// How to print the results
     #[arg(long, value_name = "F", value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
+}
+
+impl Output {
+    /// The report page plays games again, so it is refused unless these databases hold the bots.
+    pub fn check_bots_are_in<'a>(
+        &self,
+        tournament: &Tournament,
+        databases: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Result<()> {
+        if self.format != Format::Html {
+            return Ok(());
+        }
+        let mut lacking = Vec::from_iter(tournament.all_entrants().map(|bot| bot.module));
+        for store in databases.into_iter().flat_map(|path| Store::open(path)) {
+            lacking.retain(|module| !store.has_module(module).unwrap_or(false));
+        }
+        lacking.is_empty().then_some(()).ok_or_else(|| {
+            Error::bad_input(
+                "the report page needs the bots, and results that are played from a pack lack them",
+                "nothing was done; choose another --format, and make the page from the organiser's database",
+            )
+        })
+    }
 }
 
 #[derive(clap::Args)]

@@ -20,7 +20,7 @@ pub struct Check {
     /// The role to check; a stdio bot needs it [default: every role that it exports]
     #[arg(long, value_name = "R", value_parser = role(), ignore_case = true)]
     role: Option<Part>,
-    /// Check against this tournament's limits, in place of the defaults
+    /// Check against this tournament's rules and limits, in place of the defaults
     #[arg(long, value_name = "FILE")]
     tournament: Option<PathBuf>,
 }
@@ -29,6 +29,6 @@ impl Check {
     pub fn run(self, out: &mut dyn Write) -> Result<bool> {
         start_threads(0)?;
         let config = self.tournament.as_deref().map(Config::load).transpose()?;
-        check(&self.bot, self.role, config.map(|config| config.limits).unwrap_or_default(), out)
+        check(&self.bot, self.role, config.as_ref(), out)
     }
 }

@@ -2,13 +2,16 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::arguments::{BOT, Jobs, Output, role};
+use super::replay::watch;
 use crate::config::Config;
 use crate::error::Result;
 use crate::games::Part;
 use crate::limits::GAMES_PER_PAIRING;
 use crate::report::write_comparison;
 use crate::seed::Seed;
-use crate::tasks::compare::{MOST_SCENARIOS, Request, compare};
+use crate::tasks::compare::{Duel, MOST_SCENARIOS};
+use crate::text::{shell_path, shell_word};
+use crate::tournament::GameId;
 
 /// Is A better than B? Play both on the same games until that is clear
 #[derive(clap::Args)]
@@ -34,6 +37,9 @@ pub struct Compare {
     #[arg(long, value_name = "N", default_value_t = MOST_SCENARIOS)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(GAMES_PER_PAIRING)))]
     max_scenarios: u32,
+    /// Show this one game of the comparison, as `ratrace replay` would
+    #[arg(long, value_name = "ID")]
+    replay: Option<GameId>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -43,13 +49,29 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         self.jobs.start()?;
-        let comparison = compare(Request {
-            bots: [&self.a, &self.b],
-            part: self.role,
-            config: self.tournament.as_deref().map(Config::load).transpose()?,
-            seed: self.seed,
-            most_scenarios: self.max_scenarios,
-        })?;
-        write_comparison(&comparison, self.output.format, out)
+        let config = self.tournament.as_deref().map(Config::load).transpose()?;
+        let duel = Duel::new([&self.a, &self.b], self.role, config, self.seed.clone())?;
+        let format = self.output.format;
+        match self.replay {
+            Some(id) => watch(&duel.replay(id)?, format.try_into().ok(), out),
+            None => write_comparison(
+                &duel,
+                &duel.settle(self.max_scenarios)?,
+                &self.command(),
+                format,
+                out,
+            ),
+        }
+    }
+
+    /// This command, with the options that decide its games.
+    fn command(&self) -> String {
+        let options = [
+            self.role.map(|part| format!(" --role {}", part.role().name)),
+            self.tournament.as_deref().map(|file| format!(" --tournament {}", shell_path(file))),
+            self.seed.as_ref().map(|seed| format!(" --seed={}", shell_word(&seed.to_string()))),
+        ];
+        let options = String::from_iter(options.into_iter().flatten());
+        format!("ratrace compare {} {}{options}", shell_path(&self.a), shell_path(&self.b))
     }
 }

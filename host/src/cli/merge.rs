@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use super::arguments::{Output, start_threads};
 use crate::error::{Error, Result, note};
 use crate::report::Report;
+use crate::store::Store;
 use crate::tasks::merge::{Merged, merge};
 use crate::text::shell_path;
 
@@ -30,7 +31,13 @@ pub struct Merge {
 impl Merge {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         start_threads(0)?;
-        let Merged { store, tournament, added, missing } = merge(&self.shards, &self.results)?;
+        if !self.partial {
+            let tournament = Store::open(&self.shards[0])?.last_tournament()?;
+            self.output
+                .check_bots_are_in(&tournament, self.shards.iter().chain([&self.results]))?;
+        }
+        let Merged { store, tournament, added, missing } =
+            merge(&self.shards, &self.results, self.partial)?;
         note!("added {added} games to {}", shell_path(store.path()));
         match missing {
             Some(missing) if self.partial => note!("still missing: {missing}"),

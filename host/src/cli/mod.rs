@@ -24,12 +24,15 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::limits::THREAD_STACK_BYTES;
-use crate::sandbox::{ABI_VERSION, ENGINE};
+use crate::sandbox::{ABI_VERSION, Revision, WASMTIME};
 use crate::{interrupt, store};
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let (version, format) = (env!("CARGO_PKG_VERSION"), store::FORMAT);
-    format!("{version} (bot ABI {ABI_VERSION}; engine {ENGINE}; results format {format})")
+    let revision = Revision::NEWEST.name();
+    format!(
+        "{version} (bot ABI {ABI_VERSION}; engine {WASMTIME}, {revision}; results format {format})"
+    )
 });
 
 /// Repeatable bot tournaments in a WebAssembly sandbox, with sound statistics

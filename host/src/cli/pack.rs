@@ -32,6 +32,8 @@ impl Pack {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         start_threads(0)?;
         let (config, results) = self.source.load()?;
+        pack::check_path(&self.output)?;
+        Store::check_usable(&results)?;
         let roster = Roster::of(config)?;
         write_json(
             &pack::write(&Store::open_or_create(&results)?, &roster, self.shards, &self.output)?,

@@ -2,6 +2,7 @@ use std::io::{IsTerminal, Write};
 
 use super::arguments::{Results, start_threads};
 use crate::error::Result;
+use crate::report::{self, Replayed};
 use crate::tasks::replay;
 use crate::text::printable;
 use crate::tournament::GameId;
@@ -28,7 +29,7 @@ pub struct Replay {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     Text,
     Json,
     Html,
@@ -39,18 +40,34 @@ impl Replay {
         start_threads(0)?;
         let store = self.results.open()?;
         let stored = replay::find(&store, self.id)?;
-        let game = stored.replay(&store)?;
-        let can_animate = std::io::stdout().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        match self.format {
-            None if can_animate => {
-                view::animate(&game)?;
-                game.write_heading(out)?;
-                Ok(writeln!(out, "{}", printable(&game.verdict()))?)
-            }
-            None | Some(Format::Text) => game.write_text(out),
-            Some(Format::Json) => game.write_json(out),
-            Some(Format::Html) => game.write_page(out),
+        watch(&stored.replay(&store)?, self.format, out)
+    }
+}
+
+impl TryFrom<report::Format> for Format {
+    type Error = ();
+
+    fn try_from(format: report::Format) -> Result<Self, ()> {
+        match format {
+            report::Format::Table => Err(()),
+            report::Format::Json => Ok(Self::Json),
+            report::Format::Html => Ok(Self::Html),
+            _ => Ok(Self::Text),
         }
+    }
+}
+
+pub fn watch(game: &Replayed, format: Option<Format>, out: &mut dyn Write) -> Result<()> {
+    let can_animate = std::io::stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+    match format {
+        None if can_animate => {
+            view::animate(game)?;
+            game.write_heading(out)?;
+            Ok(writeln!(out, "{}", printable(&game.verdict()))?)
+        }
+        None | Some(Format::Text) => game.write_text(out),
+        Some(Format::Json) => game.write_json(out),
+        Some(Format::Html) => game.write_page(out),
     }
 }

@@ -43,12 +43,15 @@ impl Run {
         let (store, (tournament, Counts { played, reused })) =
             match (&self.pack, &self.source.results) {
                 (Some(pack), Some(results)) => {
-                    let (pack, store) = (Store::open(pack)?, Store::open_or_create(results)?);
+                    let pack = Store::open(pack)?;
+                    self.output.check_bots_are_in(&pack.last_tournament()?, [results])?;
+                    let store = Store::open_or_create(results)?;
                     let played = pack::play(&pack, &store, shard)?;
                     (store, played)
                 }
                 _ => {
                     let (config, results) = self.source.load()?;
+                    Store::check_usable(&results)?;
                     let (roster, store) = (Roster::of(config)?, Store::open_or_create(&results)?);
                     let played = run::run(&store, roster, shard)?;
                     (store, played)

@@ -30,7 +30,13 @@ impl Show {
         start_threads(0)?;
         let (store, format) = (self.results.open()?, self.output.format);
         let tournament = store.last_tournament()?;
-        let name = self.bot.map(|typed| tournament.bot_named(&typed)).transpose()?;
+        let name = self.bot.map(|typed| {
+            tournament.bot_named(&typed).or_else(|error| {
+                let mut earlier = store.tournaments()?.skip(1).flatten();
+                earlier.find_map(|earlier| tournament.bot_once_named(&typed, &earlier)).ok_or(error)
+            })
+        });
+        let name = name.transpose()?;
         if self.games {
             let plays = |pairing: &_| {
                 name.is_none_or(|name| tournament.entrants(*pairing).any(|bot| bot.name == name))

@@ -97,6 +97,25 @@ impl Config {
     }
 }
 
+impl Config {
+    /// The section for `game`.
+    pub fn section(&self, game: &Game) -> Result<&Section> {
+        let found = self.sections.iter().find(|section| section.settings.game.name == game.name);
+        found.ok_or_else(|| {
+            let problem = format!("the tournament file has no [{}] section", game.name);
+            Error::bad_input(problem, "add one, or leave --tournament out")
+        })
+    }
+}
+
+/// The rules that `config` has for `game`, or else the default ones.
+pub fn rules_in(config: Option<&Config>, game: &'static Game) -> Result<Arc<dyn Rules>> {
+    match config.and_then(|config| config.section(game).ok()) {
+        Some(section) => Ok(section.settings.rules.clone()),
+        None => game.default_rules(),
+    }
+}
+
 impl Settings {
     /// The settings of a section that holds `toml` and nothing else.
     pub fn parse(game: &'static Game, toml: &str) -> Result<Self> {
@@ -108,7 +127,11 @@ impl Settings {
         table.allow(["games"].into_iter().chain(game.keys.iter().copied()).chain(lists))?;
         let rules = (game.read_rules)(table)?;
         let games = table.read("games", |games| games.integer(1..=limits::GAMES_PER_PAIRING))?;
-        Ok(Self { game, games: games.or(rules.listed()).unwrap_or(game.default_games), rules })
+        Ok(Self {
+            game,
+            games: games.or(rules.listed().map(|list| list.len())).unwrap_or(game.default_games),
+            rules,
+        })
     }
 }
 
@@ -122,7 +145,9 @@ impl Limits {
 fn read_seed(value: &Value) -> Result<Seed> {
     let fix = "write a whole number, or a passphrase in quotes";
     match value.as_text() {
-        Some(text) => text.parse().map_err(|problem: &str| value.error(problem, fix)),
+        Some(text) => text.parse().map_err(|problem: &str| {
+            value.error(problem, if text.is_empty() { fix } else { "use a shorter passphrase" })
+        }),
         None => {
             value.as_integer().map(Seed::from).ok_or_else(|| value.error("this is no seed", fix))
         }

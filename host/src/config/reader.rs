@@ -36,6 +36,9 @@ fn syntax_fix(text: &str, position: usize, message: &str) -> &'static str {
             "replace the non-breaking space on this line by a plain one"
         }
         line if line.contains('\0') => "save the tournament file as UTF-8",
+        _ if message.contains("recurs") => {
+            "remove the extra brackets: no key nests more than two deep"
+        }
         _ if message.contains("duplicate") => "keep only one",
         _ => "a line holds `key = value` or `[section]`, with text in quotes",
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 
-use super::{Better, Game, Int, Protocol, Role, Rules, Story};
+use super::{Better, Game, Int, Prompt, Protocol, Role, Rules, Story};
 use crate::play::{Chair, Ending};
-use crate::seed::Deal;
+use crate::seed::{Deal, Listing};
 use crate::view::{Ink, Screen};
 
 const TOSSES: u32 = 10;
@@ -20,7 +20,6 @@ pub static GAME: Game = Game {
         plural: "callers",
         better: Better::Higher,
         parameters: &[Int::I32],
-        opening: |_| [0; 4],
         is_legal: |call| matches!(call, 0 | 1),
         legal_answers: "0 or 1",
         protocol: Protocol {
@@ -48,8 +47,16 @@ impl Rules for CoinToss {
         Map::new()
     }
 
-    fn listed(&self) -> Option<u32> {
+    fn listed(&self) -> Option<Listing> {
         None
+    }
+
+    fn spread(&self) -> f64 {
+        TOSSES.into()
+    }
+
+    fn opening(&self, _: usize, _: &Deal) -> Prompt {
+        [0; 4]
     }
 
     fn turn_limit(&self) -> u32 {

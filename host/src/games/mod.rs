@@ -15,7 +15,7 @@ use serde_json::{Map, Value};
 use crate::config::{Settings, Table};
 use crate::error::Result;
 use crate::play::{Chair, Ending};
-use crate::seed::Deal;
+use crate::seed::{Deal, Listing};
 use crate::view::Screen;
 
 pub static GAMES: &[&Game] = &[
@@ -58,8 +58,14 @@ pub trait Rules: Send + Sync {
     /// Every one of the game's keys, with the value that would set these rules.
     fn settings(&self) -> Map<String, Value>;
 
-    /// How many scenarios the file lists, if it lists them.
-    fn listed(&self) -> Option<u32>;
+    /// The scenarios that the file lists, if it lists them.
+    fn listed(&self) -> Option<Listing>;
+
+    /// The most by which two bots' scores can differ on one scenario.
+    fn spread(&self) -> f64;
+
+    /// A first turn, for a trial.
+    fn opening(&self, seat: usize, deal: &Deal) -> Prompt;
 
     fn turn_limit(&self) -> u32;
 

@@ -2,7 +2,6 @@
 
 use crate::error::Result;
 use crate::lines::Lines;
-use crate::seed::Dice;
 
 /// The arguments of one turn. A role with fewer leaves the rest zero.
 pub type Prompt = [i64; 4];
@@ -14,8 +13,6 @@ pub struct Role {
     pub better: Better,
     /// The parameters of `<name>_v1_turn`.
     pub parameters: &'static [Int],
-    /// A first turn, for a trial.
-    pub opening: fn(&mut Dice) -> Prompt,
     pub is_legal: fn(i32) -> bool,
     /// Completes "a turn must return …".
     pub legal_answers: &'static str,

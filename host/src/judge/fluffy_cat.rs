@@ -205,6 +205,9 @@ fn crash(status: ExitStatus, when: &str) -> Failure {
     Failure(
         "crash",
         match signal {
+            Some("SIGSEGV") => {
+                format!("killed by SIGSEGV {when} (a bad pointer, or a stack overflow)")
+            }
             Some(name) => format!("killed by {name} {when}"),
             None => format!("exit status {} {when}", status.code().unwrap_or(-1)),
         },

@@ -2,4 +2,5 @@
 
 pub mod fluffy_cat;
 mod process;
+mod warden;
 pub mod wumpus;

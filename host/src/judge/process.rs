@@ -3,13 +3,12 @@
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, ExitStatus, Stdio};
 use std::time::Instant;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::warden::Warden;
 use crate::error::{Error, Result};
 use crate::interrupt::{self, Deferral};
 use crate::limits::{KIB, LINE_BYTES};
@@ -20,6 +19,7 @@ const ERROR_TAIL_BYTES: usize = 2 * KIB;
 
 pub struct Process {
     child: Child,
+    warden: Warden,
     input: ChildStdin,
     /// `None` once closed.
     output: Option<ChildStdout>,
@@ -40,13 +40,13 @@ pub enum Heard {
 impl Process {
     pub fn spawn(command: &[OsString]) -> Result<Self> {
         let deferral = Deferral::new();
-        orphans::adopt();
-        let mut child = Command::new(&command[0])
+        let warden = Warden::new()?;
+        let mut child = warden
+            .command(&command[0])
             .args(&command[1..])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
-            .process_group(0)
             .spawn()
             .map_err(|error| {
                 let problem = format!("cannot start `{}`: {error}", command[0].to_string_lossy());
@@ -66,6 +66,7 @@ impl Process {
         let (unsent, unread, error_tail) = Default::default();
         Ok(Self {
             child,
+            warden,
             input,
             output: Some(output),
             errors: Some(errors),
@@ -143,10 +144,9 @@ impl Process {
     }
 
     fn stop(&mut self) {
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
         let _ = self.child.kill();
         let _ = self.child.wait();
-        orphans::kill_all();
+        self.warden.kill_all();
     }
 }
 
@@ -166,40 +166,4 @@ fn read_some(pipe: &mut Option<impl Read>, bytes: &mut Vec<u8>) -> Result<bool> 
         Some(Err(error)) => return Err(error.into()),
     }
     Ok(false)
-}
-
-/// Descendants that left the program's process group. Linux hands them to us when their parents die.
-mod orphans {
-    use std::fs;
-
-    use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
-
-    pub fn adopt() {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
-    }
-
-    pub fn kill_all() {
-        while let Some(child) = children().find(|&child| kill_process(child, Signal::KILL).is_ok())
-        {
-            if waitpid(Some(child), WaitOptions::empty()).is_err() {
-                break;
-            }
-        }
-    }
-
-    fn children() -> impl Iterator<Item = Pid> {
-        let processes = fs::read_dir("/proc").into_iter().flatten().flatten();
-        processes.filter_map(|process| {
-            let pid = Pid::from_raw(process.file_name().to_str()?.parse().ok()?)?;
-            let status = fs::read(process.path().join("stat")).ok()?;
-            let parent = String::from_utf8_lossy(&status)
-                .rsplit_once(')')?
-                .1
-                .split_whitespace()
-                .nth(1)?
-                .parse();
-            (parent == Ok(std::process::id())).then_some(pid)
-        })
-    }
 }

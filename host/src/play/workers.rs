@@ -80,7 +80,9 @@ impl Workers<'_> {
     /// Sends each game as it ends, so that a long one never holds back those before it.
     fn work(&self, sender: &SyncSender<Played>) -> Result<()> {
         let next_stint = || self.schedule.lock().expect("a worker panicked").next();
-        let own_sandbox = LazyCell::new(|| Sandbox::new(self.tournament.limits, MOST_SEATS).ok());
+        let own_sandbox = LazyCell::new(|| {
+            Sandbox::new(self.tournament.revision(), self.tournament.limits, MOST_SEATS).ok()
+        });
         let mut copies: Option<(Pairing, Vec<Bot>)> = None;
         while let Some(stint) = next_stint() {
             let division = &self.tournament.divisions[stint.pairing.division];

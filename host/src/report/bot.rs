@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use super::data::{Line, cell};
+use super::data::{Line, cell, sheet};
 use super::games::Summary;
 use super::leaderboards::decimal;
 use super::{Board, Document, Format, Report, write_json};
@@ -69,8 +69,8 @@ impl Report<'_> {
                     out,
                 )
             }
-            Format::Csv => {
-                let mut sheet = csv::Writer::from_writer(out);
+            Format::Csv | Format::Excel => {
+                let mut sheet = sheet(format, out)?;
                 sheet.write_record([
                     "role", "bot", "opponent", "games", "score", "wins", "forfeits",
                 ])?;

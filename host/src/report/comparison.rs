@@ -2,32 +2,42 @@
 
 use std::io::Write;
 
-use super::data::cell;
+use serde::Serialize;
+
+use super::data::{cell, sheet};
+use super::games::Summary;
 use super::{Document, Format, write_json};
 use crate::error::Result;
-use crate::tasks::compare::{Comparison, Verdict};
-use crate::text::counted;
+use crate::tasks::compare::{Comparison, Duel, Verdict};
+use crate::text::{counted, grouped};
 
+#[derive(Serialize)]
+struct Data<'a> {
+    #[serde(flatten)]
+    comparison: &'a Comparison,
+    first_forfeits: [Option<Summary<'a>>; 2],
+}
+
+/// `command` is the one that made the comparison.
 pub fn write_comparison(
+    duel: &Duel,
     comparison: &Comparison,
+    command: &str,
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let Comparison { a, b, verdict, difference, ci95, games, identical, part, .. } = comparison;
+    let Comparison { a, b, verdict, difference, ci95, games, identical, .. } = comparison;
+    let first_forfeits = comparison.first_forfeits.each_ref().map(|game| {
+        game.as_ref()
+            .map(|game| Summary::new(&duel.tournament, game.pairing, game.index, &game.record))
+    });
     match format {
-        Format::Json => return write_json(comparison, out),
-        Format::Csv => {
-            let mut sheet = csv::Writer::from_writer(out);
-            sheet.write_record([
-                "a",
-                "b",
-                "verdict",
-                "difference",
-                "ci95_low",
-                "ci95_high",
-                "games",
-                "identical",
-            ])?;
+        Format::Json => return write_json(&Data { comparison, first_forfeits }, out),
+        Format::Csv | Format::Excel => {
+            let mut sheet = sheet(format, out)?;
+            sheet.write_record(
+                "a b verdict difference ci95_low ci95_high games identical".split(' '),
+            )?;
             let ends = [0, 1].map(|end| ci95.map(|interval| interval[end]));
             sheet.serialize((cell(a), cell(b), verdict, difference, ends, games, identical))?;
             return Ok(sheet.flush()?);
@@ -35,7 +45,6 @@ pub fn write_comparison(
         _ => {}
     }
 
-    let (role, unit, each) = (part.role(), part.game.unit, counted(*games, "game"));
     let mut document = Document::default();
     document.title(&match verdict {
         _ if *identical => format!("{a} and {b} play identically"),
@@ -43,35 +52,55 @@ pub fn write_comparison(
         Verdict::Worse => format!("{a} is worse than {b}"),
         Verdict::Undecided => format!("Undecided: the games cannot tell {a} from {b}"),
     });
-    if *identical {
-        document.text(&match games {
-            0 => "They are the same module, byte for byte.".into(),
-            _ => format!("They made the same moves in all {each}."),
-        });
-    } else {
-        let direction = if *difference < 0.0 { "fewer" } else { "more" };
-        let better = role.better.word();
-        document.text(&format!(
-            "On average {a} scores {:.3} {direction} {unit}, and for a {} {better} is better.",
-            difference.abs(),
-            role.name
-        ));
-        if let Some([low, high]) = ci95 {
-            document.text(&format!(
-                "With 95% confidence, its true score less {b}'s is between {low:+.3} and {high:+.3}."
-            ));
-        }
-        let ending = if *verdict == Verdict::Undecided {
-            "which is the cap"
-        } else {
-            "which was enough to know"
-        };
-        document.text(&format!("Each played {each} on the same scenarios and seeds, {ending}."));
+    match identical {
+        true => document.text("They are the same module, byte for byte."),
+        false => add_evidence(&mut document, duel, comparison),
     }
-    if comparison.forfeits != [0, 0] {
-        let [of_a, of_b] = comparison.forfeits;
-        document
-            .text(&format!("Forfeits: {of_a} by {a}, {of_b} by {b}. `ratrace check` shows why."));
+    for (bot, game) in comparison.first_forfeits.iter().enumerate() {
+        let Some((game, forfeit)) =
+            game.as_ref().and_then(|g| Some((g, g.record.forfeit.as_ref()?)))
+        else {
+            continue;
+        };
+        let (name, count) = ([a, b][bot], counted(comparison.forfeits[bot], "game"));
+        document.text(&format!(
+            "{name} forfeited {count}. In the first, {}: {}",
+            forfeit.reason.name(),
+            forfeit.detail
+        ));
+        document.command(&format!(
+            "{command} --replay {}",
+            duel.tournament.game_id(game.pairing, game.index)
+        ));
     }
     document.write(format, out)
+}
+
+fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
+    let Comparison { a, b, difference, samples, .. } = comparison;
+    let (role, unit, each) =
+        (duel.part.role(), duel.part.game.unit, counted(comparison.games, "game"));
+    document.text(&if comparison.same_moves {
+        format!("They made the same moves in all {each}, but may differ in rarer ones.")
+    } else {
+        let (size, direction) = (difference.abs(), if *difference < 0.0 { "fewer" } else { "more" });
+        let (role, better) = (role.name, role.better.word());
+        format!("On average {a} scores {size:.3} {direction} {unit}, and for a {role} {better} is better.")
+    });
+    if let Some([low, high]) = comparison.ci95 {
+        document.text(&format!(
+            "With 95% confidence, its true score less {b}'s is between {low:+.3} and {high:+.3}. That \
+             allows for a disaster too rare to have come up."
+        ));
+    }
+    let is_listed = duel.tournament.divisions[0].rules.listed().is_some();
+    document.text(&match comparison.verdict {
+        _ if is_listed => format!(
+            "Each played {each} on the same listed scenarios. A scenario is one sample however often it \
+             is played, so there are {}, and the interval covers other scenarios like them.",
+            grouped(*samples)
+        ),
+        Verdict::Undecided => format!("Each played {each} on the same scenarios and seeds, which is the cap."),
+        _ => format!("Each played {each} on the same scenarios and seeds, which was enough to know."),
+    });
 }

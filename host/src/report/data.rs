@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use serde_json::{Map, Value};
 
-use super::{Board, Report};
+use super::leaderboards::settings_text;
+use super::{Board, Format, Report};
 use crate::error::Result;
 use crate::games::Better;
 use crate::limits::Limits;
@@ -20,6 +21,8 @@ pub struct Data<'a> {
     format: u32,
     name: &'a str,
     seed: &'a Seed,
+    /// JavaScript rounds a number over 2⁵³.
+    seed_text: String,
     engine: &'a str,
     limits: Limits,
     finished: bool,
@@ -35,6 +38,7 @@ struct Leaderboard<'a> {
     better: Better,
     settings: Map<String, Value>,
     ranked_games: u32,
+    samples: u32,
     rows: Vec<Line<'a>>,
 }
 
@@ -81,6 +85,7 @@ impl Report<'_> {
             better: board.role().better,
             settings: board.division.settings(),
             ranked_games: board.standings.ranked,
+            samples: board.standings.samples,
             rows: board.rows().iter().map(|row| Line::of(board, row)).collect(),
         });
         let tournament = self.tournament;
@@ -88,6 +93,7 @@ impl Report<'_> {
             format: 1,
             name: &tournament.name,
             seed: &tournament.seed,
+            seed_text: tournament.seed.to_string(),
             engine: &tournament.engine,
             limits: tournament.limits,
             finished: self.is_finished(),
@@ -98,13 +104,19 @@ impl Report<'_> {
     }
 
     /// A grade sheet: a line for every entry, the quarantined ones too.
-    pub(super) fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
+    pub(super) fn write_csv(&self, format: Format, out: &mut dyn Write) -> Result<()> {
         const COLUMNS: &str = "game role rank bot games wins forfeits score ci95_low ci95_high gap gap_ci95_low \
                                gap_ci95_high close_to_above fuel_per_turn status reason";
-        let mut sheet = csv::Writer::from_writer(out);
-        sheet.write_record(COLUMNS.split_whitespace())?;
+        let mut sheet = sheet(format, out)?;
+        let has_settings = format == Format::Excel;
+        let more = ["tournament", "settings"].into_iter().filter(|_| has_settings);
+        sheet.write_record(COLUMNS.split_whitespace().chain(more))?;
         for board in self.boards() {
             let place = (board.division.game.name, board.role().name);
+            let (game, engine) = (settings_text(board.division), &self.tournament.engine);
+            let settings = format!("{game}. {} Engine: {engine}.", self.conditions_text());
+            let settings = [&self.tournament.name, &settings].map(|text| cell(text));
+            let settings = if has_settings { &settings[..] } else { &[] };
             let status =
                 if board.standings.ranked < board.division.games { "unfinished" } else { "ranked" };
             let ends = |interval: Option<Interval>| {
@@ -120,7 +132,7 @@ impl Report<'_> {
                     row.is_close,
                     row.fuel_per_turn(),
                 );
-                sheet.serialize((place, row.rank, bot, counts, figures, status, ""))?;
+                sheet.serialize((place, row.rank, bot, counts, figures, status, "", settings))?;
             }
             let unranked =
                 board.division.entrants[board.seat].iter().filter(|_| board.rows().is_empty());
@@ -130,18 +142,40 @@ impl Report<'_> {
             for (bot, status, reason) in
                 unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str())))
             {
-                sheet.serialize((place, "", cell(bot), [""; 11], status, cell(reason)))?;
+                sheet.serialize((
+                    place,
+                    "",
+                    cell(bot),
+                    [""; 11],
+                    status,
+                    cell(reason),
+                    settings,
+                ))?;
             }
         }
         Ok(sheet.flush()?)
     }
 }
 
-/// Text for a CSV cell, which no spreadsheet will take for a formula.
+/// Excel takes a file for UTF-8 only if it starts with a byte order mark.
+pub fn sheet(format: Format, out: &mut dyn Write) -> Result<csv::Writer<&mut dyn Write>> {
+    let mut builder = csv::WriterBuilder::new();
+    if format == Format::Excel {
+        out.write_all("\u{feff}".as_bytes())?;
+        builder.terminator(csv::Terminator::CRLF);
+    }
+    Ok(builder.from_writer(out))
+}
+
+/// Text for a CSV cell, which no spreadsheet will take for a formula. Many split at semicolons,
+/// and then ignore the quotes around our cell.
 pub fn cell(text: &str) -> String {
     let text = printable(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
+    let pieces = text.split_inclusive(';').flat_map(|piece| {
+        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        [if start.starts_with(['=', '+', '-', '@']) { "'" } else { "" }, piece]
+    });
+    pieces.collect()
 }
 
 pub fn write_json(data: &impl Serialize, out: &mut dyn Write) -> Result<()> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Format;
-use super::data::{cell, write_json_line};
+use super::data::{cell, sheet, write_json_line};
 use super::document::write_markdown_row;
 use crate::error::{Error, Result, note};
 use crate::games::Part;
@@ -92,10 +92,20 @@ pub fn write_games(
 ) -> Result<()> {
     let each_game = |write: &mut dyn FnMut(Pairing, Summary) -> Result<()>| {
         let (mut stored, mut all) = (0u64, 0u64);
-        for pairing in pairings {
-            let games = tournament.division(pairing).games;
-            all += u64::from(games);
-            store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
+        let mut runs = Vec::new();
+        store.read(|| {
+            for pairing in pairings {
+                let (row, games) =
+                    (store.row_of(tournament, pairing)?, tournament.division(pairing).games);
+                all += u64::from(games);
+                runs.extend(
+                    store.stored(row, 0..games)?.into_iter().map(|run| (pairing, row, run)),
+                );
+            }
+            Ok(())
+        })?;
+        for (pairing, row, games) in runs {
+            store.each_game(row, games, |index, record| {
                 stored += 1;
                 write(pairing, Summary::new(tournament, pairing, index, &record))
             })?;
@@ -119,9 +129,9 @@ pub fn write_games(
             })?;
             Ok(writeln!(out, "\n]")?)
         }
-        Format::Csv => {
+        Format::Csv | Format::Excel => {
             let roles: Vec<&str> = Part::all().map(|part| part.role().name).collect();
-            let mut sheet = csv::Writer::from_writer(out);
+            let mut sheet = sheet(format, out)?;
             let rest = [
                 "scenario",
                 "turns",

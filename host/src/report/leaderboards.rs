@@ -4,9 +4,9 @@ use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::document::WIDTH;
-use super::{Board, Document, Report};
+use super::{Board, Document, Format, Report};
 use crate::stats::Row;
-use crate::text::{counted, grouped, listed, shortened};
+use crate::text::{counted, grouped, listed, printable, shortened};
 use crate::tournament::Division;
 
 pub const LEGEND: &str = "Gap is the distance to the leader on the same games, with its 95% interval. \
@@ -68,13 +68,27 @@ impl Report<'_> {
             .then(|| format!("This is unfinished: {stored} of {all} are played. {basis}."))
     }
 
+    /// What the intervals cover, where that is not simply other games like these.
+    pub(super) fn coverage_text(&self, number: usize) -> Option<String> {
+        self.tournament.divisions[number].rules.listed()?;
+        Some(match self.standings[number].samples {
+            0 => return None,
+            1 => "One listed scenario is one sample however often it is played, so there are no intervals.".into(),
+            samples => format!(
+                "Each of the {} listed scenarios is one sample however often it is played, and intervals \
+                 cover other scenarios like them.",
+                grouped(samples)
+            ),
+        })
+    }
+
     pub(super) fn twins_text(&self) -> Vec<String> {
         let sentence =
             |names: Vec<&str>| format!("Identical bots, byte for byte: {}.", listed(names, "and"));
         self.tournament.twins().into_iter().map(sentence).collect()
     }
 
-    pub(super) fn document(&self, with_cross_table: bool) -> Document {
+    pub(super) fn document(&self, with_cross_table: bool, format: Format) -> Document {
         let mut document = Document::default();
         document.title(&format!(
             "{}{}",
@@ -87,11 +101,12 @@ impl Report<'_> {
             document.text(&format!("{}.", settings_text(division)));
             document.text(division.game.scoring);
             self.unfinished_text(number).inspect(|text| document.text(text));
+            self.coverage_text(number).inspect(|text| document.text(text));
             let boards: Vec<Board> =
                 self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
             boards.iter().for_each(|&board| add_leaderboard(&mut document, board));
             if let (true, &[first, second]) = (with_cross_table, &boards[..]) {
-                add_cross_table(&mut document, first, second);
+                add_cross_table(&mut document, first, second, format);
             }
         }
         if self.boards().any(|board| board.rows().len() > 1) {
@@ -137,7 +152,7 @@ fn add_leaderboard(document: &mut Document, board: Board) {
     );
 }
 
-fn add_cross_table(document: &mut Document, first: Board, second: Board) {
+fn add_cross_table(document: &mut Document, first: Board, second: Board, format: Format) {
     let [downs, acrosses] =
         [first, second].map(|board| &board.rows()[..board.rows().len().min(CROSS_BOTS)]);
     let corner = format!("{} × {}", first.role().name, second.role().name);
@@ -148,12 +163,22 @@ fn add_cross_table(document: &mut Document, first: Board, second: Board) {
         ));
     }
     let cell = |down: &Row, across: &Row| decimal(first.standings.mean([down.place, across.place]));
-    let title = |across: &Row| shortened(second.name(across), CROSS_NAME_WIDTH);
+    let short = |across: &Row| shortened(second.name(across), CROSS_NAME_WIDTH);
+    let title = |across: &Row| {
+        let is_clear =
+            second.rows().iter().filter(|other| short(other) == short(across)).count() == 1;
+        if is_clear && format == Format::Table {
+            short(across)
+        } else {
+            printable(second.name(across)).into()
+        }
+    };
     let width = |across: &Row| {
         downs.iter().map(|down| cell(down, across).len()).fold(title(across).width(), usize::max)
     };
     let widest = acrosses.iter().map(width).max().unwrap_or(0);
-    for columns in acrosses.chunks((usize::from(WIDTH) - CROSS_NAME_WIDTH) / (widest + 2)) {
+    for columns in acrosses.chunks(((usize::from(WIDTH) - CROSS_NAME_WIDTH) / (widest + 2)).max(1))
+    {
         let titles: Vec<String> =
             [corner.clone()].into_iter().chain(columns.iter().map(title)).collect();
         let rows = downs.iter().map(|down| {

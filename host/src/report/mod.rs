@@ -28,6 +28,8 @@ pub enum Format {
     Table,
     Json,
     Csv,
+    /// CSV that Excel opens with its accents intact, and that names its settings
+    Excel,
     #[value(alias = "md")]
     Markdown,
     Html,
@@ -82,9 +84,11 @@ impl<'a> Report<'a> {
     pub fn write(&self, format: Format, with_cross_table: bool, out: &mut dyn Write) -> Result<()> {
         match format {
             Format::Json => write_json(&self.data(), out),
-            Format::Csv => self.write_csv(out),
+            Format::Csv | Format::Excel => self.write_csv(format, out),
             Format::Html => self.write_page(out),
-            Format::Table | Format::Markdown => self.document(with_cross_table).write(format, out),
+            Format::Table | Format::Markdown => {
+                self.document(with_cross_table, format).write(format, out)
+            }
         }
     }
 

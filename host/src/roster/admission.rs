@@ -1,7 +1,7 @@
 //! Whether a module may enter. The quarantine and `ratrace check` both ask here.
 
 use crate::error::{Error, Result};
-use crate::games::Part;
+use crate::games::{Part, Rules};
 use crate::play::Chair;
 use crate::sandbox::{ABI_VERSION, Bot, Briefing, Interface, Program, Sandbox, Shape};
 use crate::seed::Seed;
@@ -61,20 +61,27 @@ impl<'a> Applicant<'a> {
         }
     }
 
-    /// The bot, or why not. `passed` hears of each step that it passes.
+    /// The bot, or why not. `passed` hears of each step that it passes. Without `rules` it gets no
+    /// trial, as a stored bot has had one.
     pub fn admit(
         &mut self,
         part: Part,
+        rules: Option<&dyn Rules>,
         passed: &mut dyn FnMut(&str, String),
     ) -> Result<Result<Bot, Refusal>> {
-        match self.steps(part, passed) {
+        match self.steps(part, rules, passed) {
             Ok(bot) => Ok(Ok(bot)),
             Err(Halt::Refused(refusal)) => Ok(Err(self.explain(refusal))),
             Err(Halt::Failed(error)) => Err(error),
         }
     }
 
-    fn steps(&mut self, part: Part, passed: &mut dyn FnMut(&str, String)) -> Result<Bot, Halt> {
+    fn steps(
+        &mut self,
+        part: Part,
+        rules: Option<&dyn Rules>,
+        passed: &mut dyn FnMut(&str, String),
+    ) -> Result<Bot, Halt> {
         let role = part.role();
         let shape = self.shape.as_ref().map_err(refuse("loads"))?;
         shape.check_size(self.sandbox.limits()).map_err(refuse("loads"))?;
@@ -94,8 +101,10 @@ impl<'a> Applicant<'a> {
             empty => empty.insert(self.sandbox.compile(shape)?),
         };
         let bot = program.as_ref().map_err(refuse("compiles"))?.cast(role);
-        first_move(&bot, part)?;
-        passed("first move", "legal".into());
+        if let Some(rules) = rules {
+            first_move(&bot, part, rules)?;
+            passed("first move", "legal".into());
+        }
         Ok(bot)
     }
 
@@ -114,14 +123,13 @@ impl<'a> Applicant<'a> {
     }
 }
 
-fn first_move(bot: &Bot, part: Part) -> Result<(), Halt> {
+fn first_move(bot: &Bot, part: Part, rules: &dyn Rules) -> Result<(), Halt> {
     let dealer = Seed::default().dealer("trial");
-    let turn_limit = part.game.default_rules()?.turn_limit();
+    let turn_limit = rules.turn_limit();
     let mut first_forfeit = None;
     for deal in (0..TRIALS).map(|index| dealer.deal(index)) {
         let briefing = Briefing { seed: deal.bot_seed(part.seat), turn_limit, keeps_log: false };
-        match Chair::new(bot, part.seat, briefing).ask_legal(&(bot.role.opening)(&mut deal.dice()))
-        {
+        match Chair::new(bot, part.seat, briefing).ask_legal(&rules.opening(part.seat, &deal)) {
             Ok(_) => return Ok(()),
             Err(stop) => first_forfeit = first_forfeit.or(Some(stop.into_words()?)),
         }

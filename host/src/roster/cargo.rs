@@ -3,19 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use serde::Deserialize;
+use cargo_metadata::{Message, MetadataCommand};
 
 use crate::error::{Error, Result, note};
 use crate::text::printable;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-
-/// The part of one of cargo's `compiler-artifact` messages that matters here.
-#[derive(Deserialize)]
-struct Artifact {
-    manifest_path: PathBuf,
-    filenames: Vec<PathBuf>,
-}
 
 /// Builds the crate in `folder`, and gives the path of its module.
 pub fn build(folder: &Path) -> Result<PathBuf> {
@@ -29,6 +22,7 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
     let run = |program: &str, arguments: &[&str]| {
         let mut command = Command::new(program);
         command.args(arguments).args(["--target", TARGET]).current_dir(Path::new(".").join(folder));
+        command.env_remove("RUSTFLAGS").env_remove("CARGO_ENCODED_RUSTFLAGS");
         command.stdin(Stdio::null()).stderr(Stdio::inherit()).output().map_err(|error| {
             Error::bad_input(
                 format!("cannot run {program}: {error}"),
@@ -37,7 +31,10 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
         })
     };
 
-    let built = run("cargo", &["build", "--release", "--message-format=json-render-diagnostics"])?;
+    let options = [flags_option(), folder_options(folder)].concat();
+    let build = ["build", "--release", "--message-format=json-render-diagnostics"];
+    let built =
+        run("cargo", &Vec::from_iter(build.into_iter().chain(options.iter().map(String::as_str))))?;
     if !built.status.success() {
         let library = run("rustc", &["--print", "target-libdir"])?.stdout;
         return Err(match Path::new(String::from_utf8_lossy(&library).trim()).is_dir() {
@@ -52,12 +49,12 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
         });
     }
 
-    let messages = built.stdout.split(|&byte| byte == b'\n');
-    let artifacts = messages.filter_map(|line| serde_json::from_slice::<Artifact>(line).ok());
-    let modules = artifacts.filter_map(|Artifact { manifest_path, filenames }| {
+    let modules = Message::parse_stream(&built.stdout[..]).flatten().filter_map(|message| {
+        let Message::CompilerArtifact(artifact) = message else { return None };
         let module =
-            filenames.into_iter().find(|file| file.extension().is_some_and(|e| e == "wasm"))?;
-        Some((manifest_path.canonicalize().is_ok_and(|path| path == manifest), module))
+            artifact.filenames.into_iter().find(|file| file.extension() == Some("wasm"))?;
+        let is_own = artifact.manifest_path.canonicalize().is_ok_and(|path| path == manifest);
+        Some((is_own, module.into_std_path_buf()))
     });
     // A dependency may be a bot too, and a workspace's root has no module of its own.
     let (own, others): (Vec<_>, Vec<_>) = modules.partition(|&(is_own, _)| is_own);
@@ -75,4 +72,35 @@ pub fn build(folder: &Path) -> Result<PathBuf> {
             "name the folder of one bot's crate",
         )),
     }
+}
+
+/// Flags in the environment would replace the crate's own, such as its stack size. Given as a
+/// setting, they are added to those.
+fn flags_option() -> Vec<String> {
+    let flags: Vec<String> = match std::env::var("CARGO_ENCODED_RUSTFLAGS") {
+        Ok(flags) => flags.split_terminator('\x1f').map(String::from).collect(),
+        Err(_) => std::env::var("RUSTFLAGS")
+            .unwrap_or_default()
+            .split_whitespace()
+            .map(String::from)
+            .collect(),
+    };
+    let option = format!("--config=target.{TARGET}.rustflags={}", toml::Value::from(flags.clone()));
+    Vec::from_iter((!flags.is_empty()).then_some(option))
+}
+
+/// In a shared folder, cargo takes two crates of one name for the same crate. So each workspace
+/// gets a folder of its own there. If cargo cannot say where it builds, the build will say why.
+fn folder_options(folder: &Path) -> Vec<String> {
+    let metadata = MetadataCommand::new().current_dir(Path::new(".").join(folder)).no_deps().exec();
+    let Ok(metadata) = metadata else { return Vec::new() };
+    let (root, target) = (&metadata.workspace_root, &metadata.target_directory);
+    if *target == root.join("target")
+        && metadata.build_directory.is_none_or(|build| build == *target)
+    {
+        return Vec::new();
+    }
+    let own = target.join("ratrace").join(&blake3::hash(root.as_str().as_bytes()).to_hex()[..12]);
+    let quoted = toml::Value::from(own.as_str());
+    vec![format!("--target-dir={own}"), format!("--config=build.build-dir={quoted}")]
 }

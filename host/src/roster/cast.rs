@@ -5,11 +5,11 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Applicant, Entries, Modules, Refusal, sandbox};
+use super::{Applicant, Entries, Modules, Refusal, sandbox, sandbox_of};
+use crate::config::Config;
 use crate::error::{Error, Place, Result, note};
 use crate::games::{Part, Role};
-use crate::limits::Limits;
-use crate::sandbox::Bot;
+use crate::sandbox::{Bot, Sandbox};
 use crate::text::printable;
 use crate::tournament::{Division, ModuleId, Pairing, Quarantined, Tournament};
 
@@ -19,7 +19,8 @@ pub struct Cast(HashMap<(ModuleId, &'static str), Result<Bot, Refusal>>);
 impl Cast {
     /// Checks and compiles each module once, however many roles it is wanted for.
     fn admit<'a>(
-        limits: Limits,
+        sandbox: &Sandbox,
+        config: Option<&Config>,
         wanted: impl IntoIterator<Item = (ModuleId, Part)>,
         mut bytes_of: impl FnMut(&ModuleId) -> Result<Cow<'a, [u8]>>,
     ) -> Result<Self> {
@@ -29,11 +30,14 @@ impl Cast {
         }
         let modules = parts.into_iter().map(|(id, parts)| Ok((id, bytes_of(&id)?, parts)));
         let modules: Vec<_> = modules.collect::<Result<_>>()?;
-        let sandbox = sandbox(limits)?;
         let progress = crate::view::progress(modules.len() as u64, "bots");
         let verdicts = modules.into_par_iter().flat_map_iter(|(id, bytes, parts)| {
-            let mut applicant = Applicant::new(&sandbox, &bytes);
-            let admit = |(role, part)| Ok(((id, role), applicant.admit(part, &mut |_, _| {})?));
+            let mut applicant = Applicant::new(sandbox, &bytes);
+            let admit = |(role, part): (_, Part)| {
+                let section = config.map(|config| config.section(part.game)).transpose()?;
+                let rules = section.map(|section| &*section.settings.rules);
+                Ok(((id, role), applicant.admit(part, rules, &mut |_, _| {})?))
+            };
             let verdicts: Vec<Result<_>> = parts.into_iter().map(admit).collect();
             progress.inc(1);
             verdicts
@@ -42,21 +46,27 @@ impl Cast {
     }
 
     pub(super) fn of_entries(
-        limits: Limits,
+        config: &Config,
         lists: &[(Part, Entries)],
         modules: &Modules,
     ) -> Result<Self> {
         let wanted = lists.iter().flat_map(|(part, entries)| {
             entries.iter().filter_map(|(_, module)| Some((*module.as_ref().ok()?, *part)))
         });
-        Self::admit(limits, wanted, |id| Ok(Cow::Borrowed(&modules[id])))
+        Self::admit(&sandbox(config.limits)?, Some(config), wanted, |id| {
+            Ok(Cow::Borrowed(&modules[id]))
+        })
+    }
+
+    pub fn of_bots(bots: impl IntoIterator<Item = (ModuleId, Bot)>) -> Self {
+        Self(bots.into_iter().map(|(module, bot)| ((module, bot.role.name), Ok(bot))).collect())
     }
 
     pub(super) fn verdict(&self, module: ModuleId, role: &Role) -> Result<&Bot, &Refusal> {
         self.0[&(module, role.name)].as_ref()
     }
 
-    /// The stored bots that `pairings` need. They get the same checks as any entry.
+    /// The stored bots that `pairings` need. They get an entry's checks, but for the trial.
     pub fn recall(
         tournament: &Tournament,
         pairings: impl IntoIterator<Item = Pairing>,
@@ -69,7 +79,8 @@ impl Cast {
                 .enumerate()
                 .map(move |(seat, bot)| (bot.module, Part { game, seat }))
         });
-        Self::admit(tournament.limits, wanted, |id| bytes_of(id).map(Cow::Owned))
+        let sandbox = sandbox_of(tournament.revision(), tournament.limits)?;
+        Self::admit(&sandbox, None, wanted, |id| bytes_of(id).map(Cow::Owned))
     }
 
     /// The entries that may play. The rest go to `quarantined`.

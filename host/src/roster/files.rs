@@ -17,6 +17,10 @@ use crate::text::{listed, printable};
 pub struct Found {
     pub name: String,
     pub is_named_by_hand: bool,
+    /// The folders that a glob's wildcards matched, if it spells out the file's own name.
+    pub matched_folders: Option<String>,
+    /// Its file's stem, once it is named after its folder.
+    pub stem: Option<String>,
     pub origin: Origin,
     pub place: Place,
 }
@@ -76,6 +80,13 @@ pub fn find(entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
     let found = located.into_iter().map(|(name, origin)| Found {
         name: entry.name.clone().unwrap_or(name),
         is_named_by_hand: entry.name.is_some(),
+        matched_folders: match (&entry.source, &origin) {
+            (Source::Path(pattern), Origin::File(path)) => {
+                names::matched_folders(folder, pattern, path)
+            }
+            _ => None,
+        },
+        stem: None,
         origin,
         place: entry.place.clone(),
     });

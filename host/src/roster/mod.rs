@@ -14,13 +14,13 @@ pub use cast::Cast;
 pub use files::Candidate;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::config::{Config, Entry, Section};
 use crate::error::{Place, Result};
 use crate::games::Part;
 use crate::limits::{BOTS_PER_ROLE, Limits, PAIRINGS};
-use crate::sandbox::{Bot, ENGINE, Sandbox};
+use crate::sandbox::{Bot, Revision, Sandbox};
 use crate::text::grouped;
 use crate::tournament::{ModuleId, Tournament};
 
@@ -34,7 +34,11 @@ pub struct Roster {
 
 /// A sandbox with room for every thread to play a game.
 pub fn sandbox(limits: Limits) -> Result<Sandbox> {
-    Sandbox::new(limits, crate::games::MOST_SEATS * rayon::current_num_threads())
+    sandbox_of(Revision::NEWEST, limits)
+}
+
+fn sandbox_of(revision: Revision, limits: Limits) -> Result<Sandbox> {
+    Sandbox::new(revision, limits, crate::games::MOST_SEATS * rayon::current_num_threads())
 }
 
 /// A role's entries by name: each with its module, or the reason why it has none.
@@ -42,18 +46,28 @@ type Entries = Vec<(String, Result<ModuleId, String>)>;
 
 impl Roster {
     pub fn of(config: Config) -> Result<Self> {
-        let (mut modules, mut lists) = (Modules::new(), Vec::new());
+        let (mut modules, mut lists, mut stems) = (Modules::new(), Vec::new(), BTreeMap::new());
         for section in &config.sections {
             let found = section.lists.iter().map(|(place, entries)| find(&config, place, entries));
             let found: Vec<Vec<files::Found>> = found.collect::<Result<_>>()?;
             check_pairings(section, found.iter().map(Vec::len).product())?;
+            let renamed = found
+                .iter()
+                .flatten()
+                .filter_map(|bot| Some((bot.name.clone(), bot.stem.clone()?)));
+            stems.extend(renamed);
             let parts = (0..).map(|seat| Part { game: section.settings.game, seat });
             lists.extend(parts.zip(found).map(|(part, found)| (part, load(found, &mut modules))));
         }
-        let cast = Cast::of_entries(config.limits, &lists, &modules)?;
+        let cast = Cast::of_entries(&config, &lists, &modules)?;
 
-        let mut tournament =
-            Tournament::new(config.name, config.seed, config.limits, ENGINE.into());
+        let mut tournament = Tournament::new(
+            config.name,
+            config.seed,
+            config.limits,
+            Revision::NEWEST.name().into(),
+        );
+        tournament.stems = stems;
         let mut lists = lists.into_iter();
         for section in config.sections {
             let bots =
@@ -68,17 +82,21 @@ impl Roster {
 }
 
 /// The bots that a tournament would admit to one seat of `section`.
-pub fn bots_in(config: &Config, section: &Section, seat: usize) -> Result<Vec<Bot>> {
+pub fn bots_in(
+    config: &Config,
+    section: &Section,
+    seat: usize,
+) -> Result<Vec<(String, ModuleId, Bot)>> {
     let (part, (place, entries)) =
         (Part { game: section.settings.game, seat }, &section.lists[seat]);
     let mut modules = Modules::new();
     let lists = [(part, load(find(config, place, entries)?, &mut modules))];
-    let cast = Cast::of_entries(config.limits, &lists, &modules)?;
+    let cast = Cast::of_entries(config, &lists, &modules)?;
     let [(_, entries)] = lists;
     let admitted = cast.sift(part.role(), entries, place, &mut Vec::new())?;
     Ok(admitted
-        .iter()
-        .filter_map(|(_, module)| cast.verdict(*module, part.role()).ok().cloned())
+        .into_iter()
+        .filter_map(|(name, id)| Some((name, id, cast.verdict(id, part.role()).ok()?.clone())))
         .collect())
 }
 

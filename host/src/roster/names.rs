@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::files::{Found, Origin};
 use crate::error::Result;
@@ -10,6 +10,18 @@ use crate::error::Result;
 /// A name that is not UTF-8 has its bytes spelled out, so that two such names stay apart.
 pub fn spelled(name: &OsStr) -> String {
     name.to_str().map_or_else(|| name.as_encoded_bytes().escape_ascii().to_string(), String::from)
+}
+
+/// `alice`, for `entries/alice/cat.wasm` as a match of `entries/*/cat.wasm`.
+pub fn matched_folders(folder: &Path, pattern: &Path, path: &Path) -> Option<String> {
+    let is_plain = |part: &Component| !part.as_os_str().to_string_lossy().contains(['*', '?', '[']);
+    let before = pattern.components().take_while(is_plain).count();
+    let after = pattern.components().rev().take_while(is_plain).count();
+    let parts = Vec::from_iter(path.components().rev().map(|part| spelled(part.as_os_str())));
+    let skipped = folder.join(PathBuf::from_iter(pattern.components().take(before)));
+    let matched = parts.get(after..parts.len().checked_sub(skipped.components().count())?)?;
+    let is_named = after > 0 && !matched.is_empty() && path != folder.join(pattern);
+    is_named.then(|| Vec::from_iter(matched.iter().rev().cloned()).join("/"))
 }
 
 /// Files of one name in different folders take their folders' names, as `alice` for
@@ -21,8 +33,16 @@ pub fn tell_apart(bots: &mut [Found]) -> Result<()> {
             namesakes.entry(bot.name.to_lowercase()).or_default().push((index, path));
         }
     }
-    let renames: Vec<(usize, String)> =
-        namesakes.values().flat_map(|group| telling_folders(group)).collect();
+    let renames: Vec<(usize, String)> = namesakes
+        .values()
+        .flat_map(|group| match group[..] {
+            // The first entry to arrive gets the name that it will have beside the rest.
+            [(index, _)] => {
+                Vec::from_iter(bots[index].matched_folders.clone().map(|name| (index, name)))
+            }
+            _ => telling_folders(group),
+        })
+        .collect();
 
     let mut uses = BTreeMap::<String, usize>::new();
     let renamed: HashSet<usize> = renames.iter().map(|&(index, _)| index).collect();
@@ -35,6 +55,7 @@ pub fn tell_apart(bots: &mut [Found]) -> Result<()> {
         *uses.entry(name.clone()).or_default() += 1;
     }
     for (index, folder) in renames {
+        bots[index].stem = Some(bots[index].name.clone());
         bots[index].name =
             if uses[&folder] == 1 { folder } else { format!("{folder}/{}", bots[index].name) };
     }

@@ -1,8 +1,13 @@
 //! A bot that exports a turn function.
 
-use wasmtime::{Func, Instance, InstancePre, Module, ModuleExport, Store, ValRaw};
+use std::pin::pin;
+use std::sync::Arc;
+use std::task::Poll;
+
+use wasmtime::{Func, Instance, InstancePre, Module, ModuleExport, Store, Val, ValRaw};
 
 use super::Failure;
+use super::guard::Guard;
 use super::guest::{Guest, State, begin_turn, end_turn};
 use super::shape::{INITIALIZE, Signature, start_export, turn_export};
 use crate::games::{Prompt, Role};
@@ -39,9 +44,14 @@ pub struct AbiBot<'a> {
 }
 
 impl<'a> AbiBot<'a> {
-    pub fn new(linked: &'a InstancePre<Guest>, exports: &'a Exports, state: State) -> Self {
+    pub fn new(
+        linked: &'a InstancePre<Guest>,
+        exports: &'a Exports,
+        state: State,
+        guard: Option<Arc<Guard>>,
+    ) -> Self {
         Self {
-            store: Guest::store(linked.module().engine(), state, None),
+            store: Guest::store(linked.module().engine(), state, None, guard),
             linked,
             exports,
             turn: None,
@@ -68,7 +78,10 @@ impl<'a> AbiBot<'a> {
 
     fn instantiate(&mut self) -> wasmtime::Result<Func> {
         self.store.set_fuel(STARTUP_FUEL)?;
-        let instance = self.linked.instantiate(&mut self.store)?;
+        let instance = match self.store.data().guard.clone() {
+            Some(guard) => finish(&guard, self.linked.instantiate_async(&mut self.store))?,
+            None => self.linked.instantiate(&mut self.store)?,
+        };
         if let Some(initialize) = &self.exports.initialize {
             let initialize = self.function(instance, initialize);
             self.call(initialize, &[0; 4])?;
@@ -101,10 +114,43 @@ impl<'a> AbiBot<'a> {
     #[allow(unsafe_code)]
     #[inline(always)]
     fn call(&mut self, function: Func, arguments: &Prompt) -> wasmtime::Result<i32> {
+        if let Some(guard) = &self.store.data().guard {
+            return self.guarded_call(&guard.clone(), function, arguments);
+        }
         let mut slots = arguments.map(ValRaw::i64);
         // SAFETY: every function here comes from `Exports::find`, so it takes at most four integers
         // and returns at most one. An i32 is read from the low half of its slot.
         unsafe { function.call_unchecked(&mut self.store, &raw mut slots)? };
         Ok(slots[0].get_i32())
+    }
+
+    #[cold]
+    fn guarded_call(
+        &mut self,
+        guard: &Arc<Guard>,
+        function: Func,
+        arguments: &Prompt,
+    ) -> wasmtime::Result<i32> {
+        let signature = function.ty(&self.store);
+        let typed =
+            signature.params().zip(arguments).map(|(kind, &argument)| match kind.is_i64() {
+                true => Val::I64(argument),
+                false => Val::I32(argument as i32),
+            });
+        let (arguments, mut answer) = (Vec::from_iter(typed), [Val::I32(0)]);
+        let results = &mut answer[..signature.results().len()];
+        finish(guard, function.call_async(&mut self.store, &arguments, results))?;
+        guard.check(self.store.data().state.meter.elapsed(self.store.get_fuel()?))?;
+        Ok(answer[0].unwrap_i32())
+    }
+}
+
+fn finish<T>(
+    guard: &Arc<Guard>,
+    work: impl Future<Output = wasmtime::Result<T>>,
+) -> wasmtime::Result<T> {
+    match guard.poll(pin!(work))? {
+        Poll::Ready(result) => result,
+        Poll::Pending => unreachable!("only a stdio bot waits for input"),
     }
 }

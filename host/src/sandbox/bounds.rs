@@ -5,11 +5,12 @@
 
 use wasmtime::wasmparser::types::Types;
 use wasmtime::wasmparser::{
-    BinaryReaderError, FuncValidator, FunctionBody, Operator, OperatorsReader, Parser, Payload,
-    ValidPayload, Validator, ValidatorResources,
+    BinaryReaderError, DataSectionReader, FuncValidator, FunctionBody, Operator, OperatorsReader,
+    Parser, Payload, ValidPayload, Validator, ValidatorResources,
 };
 
 use super::engine::FEATURES;
+use super::rewrite::joined;
 use crate::limits::KIB;
 use crate::text::{grouped, shortened};
 
@@ -20,9 +21,9 @@ const ITEMS: u64 = 5_000;
 const ARITY: u64 = 64;
 const ELEMENT_BYTES: u64 = 64 * KIB as u64;
 const CONSTANT_BYTES: u64 = 64 * KIB as u64;
-/// Compiling takes up to about 3 KB for each unit of a function's size, and 10 µs for each of work.
+/// Compiling takes up to about 3 KB for each unit of a function's size, and 5 µs for each of work.
 const FUNCTION_SIZE: u64 = 200_000;
-const WORK: u64 = 1_000_000;
+const WORK: u64 = 4_000_000;
 
 enum Refusal {
     Invalid(BinaryReaderError),
@@ -106,18 +107,21 @@ fn bound_section(payload: &Payload) -> Result<(), Refusal> {
             bound(elements.count(), ITEMS, "element segments")?;
             bound(elements.range().len(), ELEMENT_BYTES, "bytes of table elements")
         }
-        Payload::DataSection(data) => {
+        // Instructions that name a segment need this section, and then segments cannot be joined.
+        Payload::DataCountSection { count, .. } => bound(*count, ITEMS, "data segments"),
+        Payload::DataSection(data) if !has_few_segments(data) && joined(data).is_none() => {
             bound(data.count(), ITEMS, "data segments")?;
-            let contents: usize = data
-                .clone()
-                .into_iter()
-                .map_while(Result::ok)
-                .map(|segment| segment.data.len())
-                .sum();
-            bound(data.range().len() - contents, CONSTANT_BYTES, "bytes of data offsets")
+            Err(Refusal::TooMany("bytes of data offsets", CONSTANT_BYTES))
         }
         _ => Ok(()),
     }
+}
+
+/// Whether the data segments can be compiled as they are.
+pub fn has_few_segments(data: &DataSectionReader) -> bool {
+    let contents = data.clone().into_iter().map_while(Result::ok).map(|segment| segment.data.len());
+    let offsets = data.range().len() - contents.sum::<usize>();
+    u64::from(data.count()) <= ITEMS && offsets as u64 <= CONSTANT_BYTES
 }
 
 /// An estimate of one function's compile time, in units of about one plain instruction. Register
@@ -129,20 +133,22 @@ fn work_of(
     let mut reader = body.get_binary_reader();
     validator.read_locals(&mut reader)?;
     let mut operators = OperatorsReader::new(reader);
-    let (mut size, mut branches, mut checks, mut tallest_stack) = (0, 0, 0, 0);
+    let (mut size, mut slow, mut branches, mut checks, mut tallest_stack) = (0, 0, 0, 0, 0);
     while !operators.eof() {
         let (operator, offset) = operators.read_with_offset()?;
         validator.op(offset, &operator)?;
         let opcode = body.as_bytes()[offset - body.range().start];
         let (own_branches, own_checks) = (branches_of(&operator), checks_of(opcode));
         (branches, checks) = (branches + own_branches, checks + own_checks);
-        size += weight_of(opcode) + 4 * own_branches + 5 * own_checks;
+        let own_size = weight_of(opcode) + 4 * own_branches + 5 * own_checks;
+        size += own_size;
+        slow += if is_slow(opcode) { 3 * own_size } else { 0 };
         bound(size, FUNCTION_SIZE, "units of work in one function")?;
         tallest_stack = tallest_stack.max(validator.operand_stack_height());
     }
     operators.finish()?;
     let values = u64::from(validator.len_locals() + tallest_stack);
-    Ok(20 + size + values + branches * (values + branches / 8) / 32 + checks * values / 512)
+    Ok(20 + size + slow + values + branches * (values + branches / 8) / 8 + checks * values / 128)
 }
 
 fn weight_of(opcode: u8) -> u64 {
@@ -151,6 +157,12 @@ fn weight_of(opcode: u8) -> u64 {
         0x8b..=0xa6 | 0xb2..=0xbb | 0xfc | 0xfd => 4,
         _ => 1,
     }
+}
+
+/// Whether an instruction takes the compiler several times as long as others of its size.
+fn is_slow(opcode: u8) -> bool {
+    // Loops, returns, indirect calls, tables, `ref.func`, floats, conversions and the prefixed ones.
+    matches!(opcode, 0x03 | 0x0f | 0x11 | 0x25 | 0x26 | 0x8b..=0xa6 | 0xa8..=0xab | 0xae..=0xbb | 0xd2 | 0xfc | 0xfd)
 }
 
 /// How many ways an instruction has to trap. The compiler makes a branch of each.

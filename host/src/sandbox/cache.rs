@@ -36,7 +36,7 @@ pub fn compiled(
         return compile().map(Compiled);
     };
     let mut settings = DefaultHasher::new();
-    (super::ENGINE, engine.precompile_compatibility_hash()).hash(&mut settings);
+    engine.precompile_compatibility_hash().hash(&mut settings);
     let key =
         blake3::Hasher::new().update(&settings.finish().to_le_bytes()).update(wasm).finalize();
     let checksum = |code: &[u8]| blake3::keyed_hash(key.as_bytes(), code);

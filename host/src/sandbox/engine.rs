@@ -1,11 +1,12 @@
-//! The engine's settings. Any change here that can alter a result needs a new [`ENGINE`].
+//! The engine's settings. Any change here that can alter a result needs a new [`Revision`].
 
-use wasmtime::{Config, Engine, OperatorCost, PoolingAllocationConfig, WasmFeatures};
+use wasmtime::{Config, Engine, PoolingAllocationConfig, WasmFeatures};
 
-use crate::limits::{Limits, MIB, STACK_BYTES, TABLE_ELEMENTS};
+use super::Revision;
+use crate::limits::{Limits, MIB, TABLE_ELEMENTS};
 
-/// Stored with every game, so that games under other fuel prices are never reused.
-pub const ENGINE: &str = "wasmtime 48.0.11, revision 1";
+/// Fuel counts are pinned by golden tests, which say whether another version is safe.
+pub const WASMTIME: &str = "wasmtime 48.0.11";
 
 /// What Rust and clang emit, and all of it deterministic.
 pub const FEATURES: WasmFeatures = WasmFeatures::FLOATS
@@ -18,11 +19,7 @@ pub const FEATURES: WasmFeatures = WasmFeatures::FLOATS
     .union(WasmFeatures::SIMD)
     .union(WasmFeatures::EXTENDED_CONST);
 
-/// The price of any call to the host, and of each byte that it moves.
-pub const HOST_CALL_FUEL: u64 = 100;
-pub const HOST_BYTE_FUEL: u64 = 1;
-
-pub fn new(limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
+pub fn new(revision: Revision, limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
     let mut pool = PoolingAllocationConfig::new();
     pool.total_core_instances(instances)
         .total_memories(instances)
@@ -41,9 +38,9 @@ pub fn new(limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
         .wasm_features(FEATURES, true)
         .cranelift_nan_canonicalization(true)
         .consume_fuel(true)
-        .operator_cost(prices())
-        .max_wasm_stack(STACK_BYTES)
-        .async_stack_size(STACK_BYTES + MIB)
+        .operator_cost(revision.prices())
+        .max_wasm_stack(revision.call_stack_bytes())
+        .async_stack_size(revision.call_stack_bytes() + MIB)
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false)
         .native_unwind_info(false)
@@ -59,28 +56,9 @@ pub fn new(limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
     Engine::new(&config)
 }
 
-/// Most instructions cost 1. These take longer, and would let a bot buy time cheaply.
-fn prices() -> OperatorCost {
-    let mut cost = OperatorCost::new();
-    cost.Call = 4;
-    cost.CallIndirect = 8;
-    [cost.I32DivS, cost.I32DivU, cost.I32RemS, cost.I32RemU] = [4; 4];
-    [cost.I64DivS, cost.I64DivU, cost.I64RemS, cost.I64RemU] = [4; 4];
-    [cost.F32Div, cost.F64Div, cost.F32x4Div, cost.F64x2Div] = [6; 4];
-    [cost.F32Sqrt, cost.F64Sqrt, cost.F32x4Sqrt, cost.F64x2Sqrt] = [8; 4];
-    [cost.MemoryFill, cost.MemoryCopy, cost.MemoryInit] = [10; 3];
-    [cost.TableFill, cost.TableCopy, cost.TableInit, cost.RefFunc] = [20; 4];
-    [cost.DataDrop, cost.ElemDrop] = [20; 2];
-    [cost.MemoryGrow, cost.TableGrow] = [100; 2];
-    cost.variable.memory_grow_per_page = 255;
-    cost.variable.table_copy_per_element = 4;
-    cost.variable.table_init_per_element = 4;
-    cost
-}
-
 #[test]
 fn the_engine_version_names_the_pinned_wasmtime() {
-    let version = ENGINE.split([' ', ',']).nth(1).unwrap();
+    let version = WASMTIME.strip_prefix("wasmtime ").unwrap();
     let manifest = include_str!("../../../Cargo.toml");
     assert!(manifest.contains(&format!("wasmtime = {{ version = \"={version}\"")));
 }

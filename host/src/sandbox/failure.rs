@@ -86,7 +86,7 @@ impl Failure {
 fn describe(trap: Trap, last_words: String) -> String {
     let what = match trap {
         Trap::UnreachableCodeReached if last_words.starts_with("panicked at ") => {
-            return shortened(&last_words, QUOTE_WIDTH);
+            return quoted(&last_words);
         }
         Trap::UnreachableCodeReached => "it aborted (an `unreachable` instruction)".into(),
         Trap::StackOverflow => "call stack overflow: the recursion is too deep".into(),
@@ -101,6 +101,10 @@ fn describe(trap: Trap, last_words: String) -> String {
 pub(super) fn with_last_words(what: String, last_words: &str) -> String {
     match last_words {
         "" => what,
-        _ => format!("{what}; it last logged: {}", shortened(last_words, QUOTE_WIDTH)),
+        _ => format!("{what}; it last logged: {}", quoted(last_words)),
     }
+}
+
+pub(super) fn quoted(words: &str) -> String {
+    shortened(words, QUOTE_WIDTH)
 }

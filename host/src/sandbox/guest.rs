@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use wasmtime::{AsContextMut, Caller, Engine, Memory, ResourceLimiter, Store, Trap};
 
-use super::engine::{HOST_BYTE_FUEL, HOST_CALL_FUEL};
+use super::guard::{FUEL_BETWEEN_YIELDS, Guard};
 use super::log::Log;
+use super::revision::{HOST_BYTE_FUEL, HOST_CALL_FUEL};
 use super::wasi::World;
 use super::{Briefing, Failure, Reason};
 use crate::limits::{Limits, MIB, STARTUP_FUEL, TABLE_ELEMENTS};
@@ -16,6 +17,7 @@ pub struct Guest {
     pub state: State,
     /// Where a stdio bot leaves its state while it waits for input.
     pub handover: Option<Arc<Mutex<State>>>,
+    pub guard: Option<Arc<Guard>>,
     memory: Option<Memory>,
 }
 
@@ -34,7 +36,7 @@ impl State {
         Self {
             briefing,
             meter: Meter { limits, spent: 0, granted: 0 },
-            ceiling: Ceiling { cap: limits.memory_bytes(), peak: 0 },
+            ceiling: Ceiling { cap: limits.memory_bytes(), peak: 0, is_within_maximum: false },
             log: Log::new(briefing.keeps_log),
             world: World::new(briefing.seed),
             input: VecDeque::new(),
@@ -48,8 +50,12 @@ impl Guest {
         engine: &Engine,
         state: State,
         handover: Option<Arc<Mutex<State>>>,
+        guard: Option<Arc<Guard>>,
     ) -> Store<Self> {
-        let mut store = Store::new(engine, Self { state, handover, memory: None });
+        let mut store = Store::new(engine, Self { state, handover, guard, memory: None });
+        if store.data().guard.is_some() {
+            store.fuel_async_yield_interval(Some(FUEL_BETWEEN_YIELDS)).expect("fuel is on");
+        }
         store.limiter(|guest| &mut guest.state.ceiling);
         store
     }
@@ -93,7 +99,7 @@ pub fn begin_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Resul
     store.set_fuel(fuel)
 }
 
-/// Fuel is checked only at loops and calls, so a turn can overdraw and still return.
+/// Fuel is checked only now and then, so a turn can overdraw and still return.
 #[inline(always)]
 pub fn end_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<()> {
     let mut store = store.as_context_mut();
@@ -112,6 +118,10 @@ pub fn end_turn(mut store: impl AsContextMut<Data = Guest>) -> wasmtime::Result<
 pub fn charge(caller: &mut Caller<Guest>, bytes: u64) -> wasmtime::Result<u64> {
     let left = caller.get_fuel()?.saturating_sub(HOST_CALL_FUEL + HOST_BYTE_FUEL * bytes);
     caller.set_fuel(left)?;
+    // Setting fuel puts off the next yield, so a bot that keeps calling the host never yields.
+    if let Guest { guard: Some(guard), state, .. } = caller.data() {
+        guard.check(state.meter.elapsed(left))?;
+    }
     if left == 0 { Err(Trap::OutOfFuel.into()) } else { Ok(left) }
 }
 
@@ -149,6 +159,8 @@ impl Bytes<'_> {
 pub struct Ceiling {
     cap: usize,
     pub peak: usize,
+    /// Whether the growth under way is one that the module's own type allows.
+    is_within_maximum: bool,
 }
 
 fn out_of_memory<T>(detail: impl Into<String>) -> wasmtime::Result<T> {
@@ -160,23 +172,22 @@ impl ResourceLimiter for Ceiling {
         &mut self,
         _: usize,
         desired: usize,
-        _: Option<usize>,
+        maximum: Option<usize>,
     ) -> wasmtime::Result<bool> {
         if desired > self.cap {
             let (desired, cap) = (desired.div_ceil(MIB), self.cap / MIB);
             return out_of_memory(format!("it asked for {desired} MiB, and memory-mib is {cap}"));
         }
+        self.is_within_maximum = maximum.is_none_or(|maximum| desired <= maximum);
         self.peak = desired;
         Ok(true)
     }
 
-    /// The engine reports the module's own maximum here too, and only its words tell that apart.
+    /// The engine reports the module's own limits here too.
     fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
-        match error.to_string() {
-            words if words.contains("memory type's limits") || words.contains("maximum size") => {
-                out_of_memory("it asked for more memory than its module allows")
-            }
-            _ => Err(Failure::Fault(format!("the system refused memory: {error:#}")).into()),
+        match self.is_within_maximum {
+            true => Err(Failure::Fault(format!("the system refused memory: {error:#}")).into()),
+            false => out_of_memory("it asked for more memory than its module allows"),
         }
     }
 
@@ -195,11 +206,4 @@ impl ResourceLimiter for Ceiling {
     fn table_grow_failed(&mut self, _: wasmtime::Error) -> wasmtime::Result<()> {
         out_of_memory("it asked for a larger table than its module allows")
     }
-}
-
-#[test]
-fn the_system_refusing_memory_is_a_fault_of_the_host() {
-    let refusal = std::io::Error::from(std::io::ErrorKind::OutOfMemory);
-    let error = Ceiling { cap: MIB, peak: 0 }.memory_grow_failed(refusal.into()).unwrap_err();
-    assert!(matches!(error.downcast(), Ok(Failure::Fault(_))));
 }

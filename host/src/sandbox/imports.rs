@@ -4,7 +4,7 @@ use wasmtime::{Caller, Engine, Linker, Val};
 
 use super::guest::{Guest, charge, open};
 use super::shape::Signature;
-use super::wasi;
+use super::{Revision, assemblyscript, wasi};
 
 pub const HOST_MODULE: &str = "ratrace_v1";
 
@@ -42,13 +42,16 @@ pub fn all() -> impl Iterator<Item = (&'static str, &'static str, Signature)> {
             .split_whitespace()
             .map(move |name| (wasi::MODULE, name, Signature::new(parameters, "i")))
     });
-    wasi.chain([
+    let env = assemblyscript::IMPORTS.map(|(name, parameters, results)| {
+        (assemblyscript::MODULE, name, Signature::new(parameters, results))
+    });
+    wasi.chain(env).chain([
         (wasi::MODULE, "proc_exit", Signature::new("i", "")),
         (HOST_MODULE, "log", Signature::new("ii", "")),
     ])
 }
 
-pub fn linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {
+pub fn linker(engine: &Engine, revision: Revision) -> wasmtime::Result<Linker<Guest>> {
     let mut linker = Linker::new(engine);
     linker.allow_shadowing(true);
     for (module, name, signature) in all() {
@@ -60,7 +63,8 @@ pub fn linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {
         })?;
     }
     linker.func_wrap(HOST_MODULE, "log", log)?;
-    wasi::link(&mut linker)?;
+    wasi::link(&mut linker, revision)?;
+    assemblyscript::link(&mut linker)?;
     Ok(linker)
 }
 

@@ -1,19 +1,25 @@
 //! Runs strangers' WebAssembly. No other module names wasmtime.
 
 mod abi_bot;
+mod assemblyscript;
 mod bounds;
 mod cache;
 mod engine;
 mod failure;
+mod guard;
 mod guest;
 mod imports;
 mod log;
+mod metering;
+mod revision;
+mod rewrite;
 mod shape;
 mod stdio_bot;
 mod wasi;
 
-pub use engine::ENGINE;
+pub use engine::WASMTIME;
 pub use failure::{Failure, Reason};
+pub use revision::Revision;
 pub use shape::{ABI_VERSION, Interface, Shape};
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -26,11 +32,13 @@ use crate::limits::Limits;
 use crate::text::shortened;
 use abi_bot::{AbiBot, Exports};
 use cache::Compiled;
+use guard::Guard;
 use guest::{Guest, State};
 use stdio_bot::StdioBot;
 
 pub struct Sandbox {
     engine: Engine,
+    revision: Revision,
     limits: Limits,
     for_abi_bots: Linker<Guest>,
     for_stdio_bots: Linker<Guest>,
@@ -39,6 +47,7 @@ pub struct Sandbox {
 /// A compiled module.
 pub struct Program {
     linked: InstancePre<Guest>,
+    revision: Revision,
     limits: Limits,
 }
 
@@ -46,6 +55,7 @@ pub struct Program {
 #[derive(Clone)]
 pub struct Bot {
     linked: InstancePre<Guest>,
+    revision: Revision,
     limits: Limits,
     pub role: &'static Role,
     /// `None` for a stdio bot.
@@ -70,13 +80,13 @@ enum Kind<'a> {
 
 impl Sandbox {
     /// A sandbox with room for `instances` at once.
-    pub fn new(limits: Limits, instances: usize) -> Result<Self> {
+    pub fn new(revision: Revision, limits: Limits, instances: usize) -> Result<Self> {
         let build = || {
-            let engine = engine::new(&limits, instances as u32)?;
-            let for_abi_bots = imports::linker(&engine)?;
+            let engine = engine::new(revision, &limits, instances as u32)?;
+            let for_abi_bots = imports::linker(&engine, revision)?;
             let mut for_stdio_bots = for_abi_bots.clone();
             stdio_bot::link(&mut for_stdio_bots)?;
-            wasmtime::error::Ok(Self { engine, limits, for_abi_bots, for_stdio_bots })
+            wasmtime::error::Ok(Self { engine, revision, limits, for_abi_bots, for_stdio_bots })
         };
         build().map_err(|error| {
             Error::Fault(format!("cannot set up the sandbox (try fewer --jobs): {error:#}"))
@@ -89,11 +99,15 @@ impl Sandbox {
 
     /// Compiles a module that has passed its checks. The inner error is the module's fault.
     pub fn compile(&self, shape: &Shape) -> Result<Result<Program, String>> {
+        let bytes = match rewrite::rewritten(shape.bytes(), self.revision) {
+            Ok(bytes) => bytes,
+            Err(error) => return Ok(Err(format!("it does not compile: {error}"))),
+        };
         let compile = || {
-            catch_unwind(AssertUnwindSafe(|| self.engine.precompile_module(shape.bytes())))
+            catch_unwind(AssertUnwindSafe(|| self.engine.precompile_module(&bytes)))
                 .unwrap_or_else(|_| Err(wasmtime::format_err!("the compiler gave up")))
         };
-        match cache::compiled(&self.engine, shape.bytes(), compile) {
+        match cache::compiled(&self.engine, &bytes, compile) {
             Ok(compiled) => self.load(&compiled, shape.is_stdio()).map(Ok),
             Err(error) if error.is::<wasmtime::OutOfMemory>() => Err(cannot_load(error)),
             Err(error) => {
@@ -111,7 +125,11 @@ impl Sandbox {
     fn load(&self, compiled: &Compiled, is_stdio: bool) -> Result<Program> {
         let linker = if is_stdio { &self.for_stdio_bots } else { &self.for_abi_bots };
         let linked = compiled.load(&self.engine).and_then(|module| linker.instantiate_pre(&module));
-        Ok(Program { linked: linked.map_err(cannot_load)?, limits: self.limits })
+        Ok(Program {
+            linked: linked.map_err(cannot_load)?,
+            revision: self.revision,
+            limits: self.limits,
+        })
     }
 }
 
@@ -123,16 +141,23 @@ impl Program {
     /// The program in a role, which `Shape::interface` has allowed.
     pub fn cast(&self, role: &'static Role) -> Bot {
         let exports = Exports::find(self.linked.module(), role);
-        Bot { linked: self.linked.clone(), limits: self.limits, role, exports }
+        Bot {
+            linked: self.linked.clone(),
+            revision: self.revision,
+            limits: self.limits,
+            role,
+            exports,
+        }
     }
 }
 
 impl Bot {
     pub fn instance(&self, briefing: Briefing) -> Instance<'_> {
         let state = State::new(self.limits, briefing);
+        let guard = (self.revision == Revision::One).then(Guard::new);
         Instance(match &self.exports {
-            Some(exports) => Kind::Abi(AbiBot::new(&self.linked, exports, state)),
-            None => Kind::Stdio(StdioBot::new(&self.linked, self.role, state)),
+            Some(exports) => Kind::Abi(AbiBot::new(&self.linked, exports, state, guard)),
+            None => Kind::Stdio(StdioBot::new(&self.linked, self.role, state, guard)),
         })
     }
 }

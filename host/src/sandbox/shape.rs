@@ -203,17 +203,21 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// From letters: `i` is an i32 and `I` an i64.
+    /// From letters: `i` is an i32, `I` an i64 and `F` an f64.
     pub fn new(parameters: &str, results: &str) -> Self {
-        let types = |letters: &str| {
-            letters.chars().map(|c| if c == 'I' { ValType::I64 } else { ValType::I32 }).collect()
+        let kind = |letter: char| match letter {
+            'I' => ValType::I64,
+            'F' => ValType::F64,
+            _ => ValType::I32,
         };
+        let types = |letters: &str| letters.chars().map(kind).collect();
         Self { parameters: types(parameters), results: types(results) }
     }
 
     pub fn to_type(&self, engine: &Engine) -> FuncType {
         let convert = |kind: &ValType| match kind {
             ValType::I64 => wasmtime::ValType::I64,
+            ValType::F64 => wasmtime::ValType::F64,
             _ => wasmtime::ValType::I32,
         };
         FuncType::new(engine, self.parameters.iter().map(convert), self.results.iter().map(convert))

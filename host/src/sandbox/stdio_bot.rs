@@ -10,6 +10,7 @@ use std::task::{Context, Poll, Waker};
 use wasmtime::{Caller, InstancePre, Linker, Store};
 
 use super::failure::with_last_words;
+use super::guard::Guard;
 use super::guest::{Guest, State, begin_turn, end_turn};
 use super::shape::COMMAND;
 use super::wasi::{self, Exit};
@@ -21,6 +22,7 @@ use crate::text::shortened;
 pub struct StdioBot<'a> {
     role: &'static Role,
     handover: Arc<Mutex<State>>,
+    guard: Option<Arc<Guard>>,
     life: Life<'a>,
     scratch: Vec<u8>,
 }
@@ -32,13 +34,20 @@ enum Life<'a> {
 }
 
 impl<'a> StdioBot<'a> {
-    pub fn new(linked: &'a InstancePre<Guest>, role: &'static Role, state: State) -> Self {
+    pub fn new(
+        linked: &'a InstancePre<Guest>,
+        role: &'static Role,
+        state: State,
+        guard: Option<Arc<Guard>>,
+    ) -> Self {
         let stand_in = State::new(state.meter.limits, state.briefing);
         let handover = Arc::new(Mutex::new(state));
-        let store = Guest::store(linked.module().engine(), stand_in, Some(handover.clone()));
+        let store =
+            Guest::store(linked.module().engine(), stand_in, Some(handover.clone()), guard.clone());
         Self {
             role,
             handover,
+            guard,
             life: Life::Running(Box::pin(live(linked, store))),
             scratch: Vec::new(),
         }
@@ -73,8 +82,11 @@ impl<'a> StdioBot<'a> {
 
     fn resume(&mut self) -> Result<(), Box<Failure>> {
         let Life::Running(future) = &mut self.life else { return Ok(()) };
-        if let Poll::Ready(failure) = future.as_mut().poll(&mut Context::from_waker(Waker::noop()))
-        {
+        let poll = match &self.guard {
+            Some(guard) => guard.poll(future.as_mut())?,
+            None => future.as_mut().poll(&mut Context::from_waker(Waker::noop())),
+        };
+        if let Poll::Ready(failure) = poll {
             if matches!(*failure, Failure::Fault(_)) || self.state().world.has_flooded {
                 return Err(failure);
             }

@@ -6,8 +6,8 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::{Caller, Linker, Result};
 
-use super::Reason;
 use super::guest::{Bytes, Guest, State, charge, open};
+use super::{Reason, Revision};
 use crate::limits::UNREAD_OUTPUT_BYTES;
 
 pub const MODULE: &str = "wasi_snapshot_preview1";
@@ -44,7 +44,7 @@ impl World {
     }
 
     /// A unit of fuel is a nanosecond. Programs seed their dice from clocks, so these follow the seed.
-    fn now(&self, clock: u32, fuel: u64) -> u64 {
+    pub fn now(&self, clock: u32, fuel: u64) -> u64 {
         let origin = match clock {
             REAL_TIME => (NANOSECONDS + self.seed % NANOSECONDS) * NANOSECONDS,
             MONOTONIC => self.seed % (1_000_000 * NANOSECONDS),
@@ -54,7 +54,7 @@ impl World {
     }
 }
 
-pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
+pub fn link(linker: &mut Linker<Guest>, revision: Revision) -> Result<()> {
     let answer = |mut caller: Caller<Guest>, writes: &[(u32, &[u8])], errno: i32| -> Result<i32> {
         charge(&mut caller, 0)?;
         for &(pointer, bytes) in writes {
@@ -103,6 +103,25 @@ pub fn link(linker: &mut Linker<Guest>) -> Result<()> {
         .func_wrap(MODULE, "clock_time_get", clock_time_get)?
         .func_wrap(MODULE, "poll_oneoff", poll_oneoff)?
         .func_wrap(MODULE, "random_get", random_get)?;
+    if revision >= Revision::Two {
+        // Zig tries these first, and falls back on plain reads and writes only after this error.
+        for name in ["fd_pread", "fd_pwrite"] {
+            linker.func_wrap(
+                MODULE,
+                name,
+                move |caller: C, fd, _: u32, _: u32, _: u64, _: u32| {
+                    answer(caller, &[], standard(fd, IS_A_PIPE))
+                },
+            )?;
+        }
+        linker
+            .func_wrap(MODULE, "fd_tell", move |caller: C, fd: u32, _: u32| {
+                answer(caller, &[], standard(fd, IS_A_PIPE))
+            })?
+            .func_wrap(MODULE, "fd_filestat_get", move |caller: C, fd: u32, result: u32| {
+                answer(caller, &[(result, &[0; 64])], standard(fd, OK))
+            })?;
+    }
     Ok(())
 }
 

@@ -1,7 +1,8 @@
-//! From stored games to standings. Games that share an index are one sample.
+//! From stored games to standings. Games that share a scenario are one sample.
 
 mod moments;
 mod profile;
+mod samples;
 mod sequential;
 mod standings;
 

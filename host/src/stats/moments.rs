@@ -1,4 +1,4 @@
-//! A running mean and variance (Welford's method), and Student's interval from them.
+//! Student's interval for a mean of games that come in independent samples.
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -9,27 +9,28 @@ pub fn rounded(number: f64) -> f64 {
     (number * 1e6).round() / 1e6 + 0.0
 }
 
+/// Sums over samples, each of which is the total of some games on one scenario.
 #[derive(Clone, Copy, Default)]
 pub struct Moments {
-    pub count: u32,
-    pub mean: f64,
-    /// The sum of squared distances from the mean.
-    pub spread: f64,
+    samples: u32,
+    games: f64,
+    /// The sum of the squared distances of each total from what the mean would make it.
+    spread: f64,
 }
 
 impl Moments {
-    pub fn add(&mut self, sample: f64) {
-        self.count += 1;
-        let surprise = sample - self.mean;
-        self.mean += surprise / f64::from(self.count);
-        self.spread += surprise * (sample - self.mean);
+    /// Adds a sample of `games` games that come to `total`, where the mean of all games is `mean`.
+    pub fn add(&mut self, total: f64, games: f64, mean: f64) {
+        self.samples += 1;
+        self.games += games;
+        self.spread += (total - games * mean).powi(2);
     }
 
-    /// The 95% interval around `centre`, which is the mean as worked out exactly.
-    pub fn interval(&self, centre: f64, student: Option<f64>) -> Option<Interval> {
-        let count = f64::from(self.count);
-        let margin = student? * (self.spread / (count - 1.0) / count).sqrt();
-        Some([centre - margin, centre + margin].map(rounded))
+    /// The 95% interval around `mean`. With equal samples it is Student's, over their means.
+    pub fn interval(&self, mean: f64, student: Option<f64>) -> Option<Interval> {
+        let samples = f64::from(self.samples);
+        let margin = student? * (self.spread * samples / (samples - 1.0)).sqrt() / self.games;
+        Some([mean - margin, mean + margin].map(rounded))
     }
 }
 
@@ -51,9 +52,10 @@ mod tests {
     use super::*;
 
     fn interval(samples: impl IntoIterator<Item = f64>) -> Option<Interval> {
-        let mut moments = Moments::default();
-        samples.into_iter().for_each(|sample| moments.add(sample));
-        moments.interval(moments.mean, student(moments.count))
+        let (mut moments, samples) = (Moments::default(), Vec::from_iter(samples));
+        let mean = samples.iter().sum::<f64>() / samples.len() as f64;
+        samples.iter().for_each(|&sample| moments.add(sample, 1.0, mean));
+        moments.interval(mean, student(moments.samples))
     }
 
     #[test]

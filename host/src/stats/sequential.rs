@@ -1,52 +1,111 @@
-//! A test of paired differences that stays valid however often it is looked at.
+//! A test of paired differences that stays valid however often it is looked at, and however skewed
+//! the differences are, as long as they are bounded.
 //!
-//! Between equal bots a difference is as likely as its negative, whatever the outliers. Then, with
-//! S the sum of the differences and V the sum of their squares, exp(λS − λ²V/2) is a
-//! supermartingale for every λ, as cosh x ≤ exp(x²/2). Mixing over a normal λ and applying Ville's
-//! inequality, the chance that S² ever reaches (V + ρ) ln((V + ρ) / (ρα²)) is at most α. This is
-//! the two-sided normal mixture boundary of Howard, Ramdas, McAuliffe and Sekhon, "Time-uniform,
-//! nonparametric, nonasymptotic confidence sequences", Annals of Statistics 49(2), 2021.
+//! A gambler who thinks that the mean is above `m` stakes a share `c` of their wealth on each
+//! difference `x`, and ends with `1 − c + c (x + R) / (m + R)` times as much, where `−R` is the
+//! lowest possible. If the mean is at most `m` the bet is never favourable, so by Ville's inequality
+//! the chance of ever growing `k` times richer is at most `1/k`. Wealth is split over a range of
+//! shares, and another gambler bets the other way. This is the betting confidence sequence of
+//! Waudby-Smith and Ramdas, "Estimating means of bounded random variables by betting" (2024).
 
-use super::moments::{Interval, Moments, rounded};
+use std::collections::BTreeMap;
+
+use super::moments::{Interval, rounded};
 
 const ALPHA: f64 = 0.05;
-/// Any positive ρ is valid. This one makes the boundary tightest near V = 1,700.
-const RHO: f64 = 200.0;
+/// The `k`th part of the wealth stakes 1/2ᵏ of itself.
+const PARTS: usize = 12;
+/// Without bounds, fewer samples than this say too little about how large a difference can be.
+const FEWEST_UNBOUNDED: u32 = 30;
 
-#[derive(Default)]
-pub struct Sequential(Moments);
+/// The logarithm of how much each part has grown.
+type Growth = [f64; PARTS];
+
+pub struct Sequential {
+    /// The largest possible difference, in either direction, if that is known.
+    bound: Option<f64>,
+    largest: f64,
+    /// How often each difference has come up, by its bits.
+    counts: BTreeMap<u64, u32>,
+    samples: u32,
+    total: f64,
+    /// Of the gamblers who bet on a mean above zero, and below it.
+    growth: [Growth; 2],
+}
 
 impl Sequential {
+    pub fn new(bound: Option<f64>) -> Self {
+        let (counts, growth) = Default::default();
+        Self { bound, largest: 0.0, counts, samples: 0, total: 0.0, growth }
+    }
+
     pub fn add(&mut self, difference: f64) {
-        self.0.add(difference);
+        let (reach, difference) = (self.reach(), difference + 0.0);
+        *self.counts.entry(difference.to_bits()).or_default() += 1;
+        (self.samples, self.total) = (self.samples + 1, self.total + difference);
+        self.largest = self.largest.max(difference.abs());
+        if self.reach() != reach {
+            self.growth = [1.0, -1.0].map(|sign| self.growth_against(sign, 0.0));
+        } else if difference != 0.0 {
+            for (growth, sign) in self.growth.iter_mut().zip([1.0, -1.0]) {
+                bet(growth, sign * difference / reach, 1);
+            }
+        }
+    }
+
+    /// The largest difference that the test allows for. Without bounds, it is a guess.
+    pub fn reach(&self) -> f64 {
+        self.bound.unwrap_or(2.0 * self.largest).max(self.largest)
     }
 
     pub fn mean(&self) -> f64 {
-        rounded(self.0.mean)
+        rounded(self.total / f64::from(self.samples.max(1)))
+    }
+
+    fn can_judge(&self) -> bool {
+        self.reach() > 0.0 && self.samples >= self.bound.map_or(FEWEST_UNBOUNDED, |_| 1)
     }
 
     pub fn is_decided(&self) -> bool {
-        self.rejects(self.0.mean)
+        self.can_judge() && self.growth.iter().any(is_rich)
     }
 
-    /// Whether the true mean cannot be `distance` away from the observed one.
-    fn rejects(&self, distance: f64) -> bool {
-        let count = f64::from(self.0.count);
-        let variance = self.0.spread + count * distance.powi(2) + RHO;
-        (count * distance).powi(2) >= variance * (variance / (RHO * ALPHA.powi(2))).ln()
-    }
-
-    /// The means that the test does not reject; `None` while it rejects none.
+    /// The means that the test does not reject. It leaves out zero exactly when the test is decided.
     pub fn interval(&self) -> Option<Interval> {
-        let mut far =
-            (0..40).map(|power| 2f64.powi(power)).find(|&distance| self.rejects(distance))?;
-        let mut near = 0.0;
-        for _halving in 0..80 {
-            let middle = f64::midpoint(near, far);
-            *(if self.rejects(middle) { &mut far } else { &mut near }) = middle;
-        }
-        Some([self.0.mean - far, self.0.mean + far].map(rounded))
+        let end = |sign: f64| {
+            let (mut rejected, mut kept) =
+                (-self.reach(), sign * self.total / f64::from(self.samples));
+            for _halving in 0..44 {
+                let middle = f64::midpoint(rejected, kept);
+                let is_rejected = is_rich(&self.growth_against(sign, middle));
+                *(if is_rejected { &mut rejected } else { &mut kept }) = middle;
+            }
+            rounded(sign * kept)
+        };
+        self.can_judge().then(|| [1.0, -1.0].map(end))
     }
+
+    /// From betting that the mean of `sign` times the differences is above `mean`.
+    fn growth_against(&self, sign: f64, mean: f64) -> Growth {
+        let mut growth = Growth::default();
+        for (&bits, &count) in &self.counts {
+            bet(&mut growth, (sign * f64::from_bits(bits) - mean) / (mean + self.reach()), count);
+        }
+        growth
+    }
+}
+
+/// Plays `times` over a bet that returns `gain` for each unit staked.
+fn bet(growth: &mut Growth, gain: f64, times: u32) {
+    for (part, growth) in growth.iter_mut().enumerate() {
+        *growth += f64::from(times) * (gain / f64::from(1 << part)).ln_1p();
+    }
+}
+
+/// The parts start with 1/2, 1/6, 1/12 and so on: when disasters are rare, staking all is best.
+fn is_rich(growth: &Growth) -> bool {
+    let parts = (1..).zip(growth).map(|(k, growth)| growth.exp() / f64::from(k * (k + 1)));
+    parts.sum::<f64>() >= 2.0 / ALPHA
 }
 
 #[cfg(test)]
@@ -54,65 +113,75 @@ mod tests {
     use ratrace_sdk::Rng;
 
     use super::*;
-    use crate::tasks::compare::MOST_SCENARIOS;
 
-    /// The scenarios that it took and the mean then, if the test decided when looking after each.
-    fn decide(mut difference: impl FnMut() -> f64) -> Option<(u32, f64)> {
-        let mut test = Sequential::default();
-        (1..=MOST_SCENARIOS).find_map(|count| {
-            test.add(difference());
+    const MOVES: Option<f64> = Some(246.0);
+    const ROUNDS: Option<f64> = Some(10_000.0);
+
+    /// The samples that it took and the mean then, if the test decided when looking after each.
+    fn decide(bound: Option<f64>, most: u32, mut draw: impl FnMut() -> f64) -> Option<(u32, f64)> {
+        let mut test = Sequential::new(bound);
+        (1..=most).find_map(|count| {
+            test.add(draw());
             test.is_decided().then(|| (count, test.mean()))
         })
     }
 
-    /// A skewed score with the given standard deviation, and a mean equal to it.
-    fn score(rng: &mut Rng, deviation: f64) -> f64 {
-        -deviation * ((rng.below(1 << 30) + 1) as f64 / f64::from(1 << 30)).ln()
+    /// Symmetric around zero, with about this standard deviation.
+    fn noise(rng: &mut Rng, deviation: usize) -> f64 {
+        (0..12).map(|_| rng.below(deviation + 1) as f64).sum::<f64>() - 6.0 * deviation as f64
     }
 
     #[test]
-    fn equal_bots_get_at_most_5_percent_false_verdicts_even_with_outliers() {
-        let mut rng = Rng::new(7);
-        for (deviation, outlier_chance) in [(1.5, 0.0), (7.5, 0.0), (7.5, 0.001), (7.5, 0.02)] {
-            let mut game =
-                || if rng.chance(outlier_chance) { 10_000.0 } else { score(&mut rng, deviation) };
-            let wrong = (0..1_000).filter(|_| decide(|| game() - game()).is_some()).count();
-            println!(
-                "deviation {deviation}, outliers {outlier_chance}: {wrong} false verdicts in 1,000"
-            );
-            assert!(wrong <= 50);
+    fn equal_bots_get_at_most_5_percent_false_verdicts_however_skewed_their_scores() {
+        type Draw = fn(&mut Rng) -> f64;
+        let cases: [(&str, Option<f64>, Draw); 6] = [
+            ("1 move always, or 100 in 1 of 100", MOVES, |rng| {
+                f64::from(rng.chance(0.01)) * 100.0 - 1.0
+            }),
+            ("1 move always, or 246 in 1 of 246", MOVES, |rng| {
+                f64::from(rng.below(246) == 0) * 246.0 - 1.0
+            }),
+            ("100 rounds always, or an escape in 1 of 100", ROUNDS, |rng| {
+                f64::from(rng.chance(0.01)) * 1e4 - 100.0
+            }),
+            ("all or nothing", ROUNDS, |rng| rng.pick([-1e4, 1e4])),
+            ("plain noise", MOVES, |rng| noise(rng, 20)),
+            ("plain noise, with no known bounds", None, |rng| noise(rng, 20)),
+        ];
+        for (what, bound, draw) in cases {
+            let mut rng = Rng::new(7);
+            let wrong = (0..500).filter_map(|_| decide(bound, 3_000, || draw(&mut rng))).count();
+            println!("{what}: {wrong} false verdicts in 500");
+            assert!(wrong <= 25);
         }
     }
 
     #[test]
-    fn small_gaps_are_found_within_the_cap() {
+    fn a_gap_is_found_within_five_times_the_bound_over_the_gap() {
         let mut rng = Rng::new(8);
-        for (gap, deviation, most) in [(0.1, 1.3, 4_000), (1.0, 7.5, 1_500)] {
-            let trial =
-                |_| decide(|| gap + score(&mut rng, deviation) - score(&mut rng, deviation));
-            let right = (0..500).filter_map(trial).filter(|&(_, mean)| mean > 0.0);
+        for (gap, deviation, bound) in
+            [(1.0, 2, MOVES), (0.1, 2, MOVES), (200.0, 200, ROUNDS), (5.0, 10, ROUNDS)]
+        {
+            let trial = |_| decide(bound, 20_000, || gap + noise(&mut rng, deviation));
+            let right = (0..21).filter_map(trial).filter(|&(_, mean)| mean > 0.0);
             let mut counts: Vec<u32> = right.map(|(count, _)| count).collect();
             counts.sort();
-            println!(
-                "gap {gap}: {} of 500 found, median {}, 90% by {}",
-                counts.len(),
-                counts[250],
-                counts[450]
-            );
-            assert!(counts.len() >= 490 && counts[250] <= most);
+            println!("a gap of {gap}: median {}", counts[10]);
+            assert!(counts.len() >= 19 && f64::from(counts[10]) < 5.0 * bound.unwrap() / gap);
         }
     }
 
     #[test]
     fn the_interval_leaves_out_zero_exactly_when_the_test_has_decided() {
-        let (mut rng, mut test) = (Rng::new(9), Sequential::default());
-        for _ in 0..2_000 {
-            test.add(1.0 + score(&mut rng, 5.0) - score(&mut rng, 5.0));
-            assert_eq!(
-                test.is_decided(),
-                test.interval().is_some_and(|[low, high]| low * high > 0.0)
-            );
+        for (bound, gap) in [(MOVES, 10.0), (MOVES, -240.0), (None, 1.0)] {
+            let (mut rng, mut test) = (Rng::new(9), Sequential::new(bound));
+            for _ in 0..200 {
+                test.add(gap + noise(&mut rng, 1));
+                let leaves_out_zero = test.interval().is_some_and(|[low, high]| low * high > 0.0);
+                assert_eq!(test.is_decided(), leaves_out_zero);
+            }
+            let [low, high] = test.interval().unwrap();
+            assert!(test.is_decided() && low < gap && gap < high);
         }
-        assert!(test.is_decided());
     }
 }

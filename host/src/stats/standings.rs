@@ -1,6 +1,7 @@
 //! Leaderboards. One pass over the games ranks the bots, and a second pairs them up by index.
 
 use super::moments::{Interval, Moments, rounded, student};
+use super::samples::Samples;
 use crate::error::Result;
 use crate::games::MOST_SEATS;
 use crate::store::{Store, Tally};
@@ -15,6 +16,8 @@ pub struct Standings {
     /// The games of each pairing that count: the first ones, as far as every pairing has them.
     pub ranked: u32,
     pub stored: u64,
+    /// How many different scenarios those games have.
+    pub samples: u32,
     /// For each seat, the best bot first.
     pub boards: Vec<Vec<Row>>,
     /// For each pairing, the sum of its scores.
@@ -113,6 +116,7 @@ impl Standings {
         Ok(Self {
             ranked,
             stored,
+            samples: 0,
             boards,
             totals,
             seconds: division.entrants.get(1).map_or(1, Vec::len),
@@ -125,53 +129,58 @@ impl Standings {
         division: &Division,
         pairings: impl Fn() -> P,
     ) -> Result<()> {
+        let samples = Samples::of(division.rules.listed(), self.ranked);
+        self.samples = samples.count;
         let bots: usize = division.entrants.iter().map(Vec::len).sum();
-        let block = (BLOCK_CELLS / bots).min(LONGEST_BLOCK).min(self.ranked as usize).max(1);
+        let block = (BLOCK_CELLS / bots).min(LONGEST_BLOCK).min(samples.count as usize).max(1);
         // For each seat and row: its own score, its gap to the leader, and its gap to the row above.
         let mut moments: Vec<Vec<[Moments; 3]>> =
             self.boards.iter().map(|board| vec![Default::default(); board.len()]).collect();
-        for start in (0..self.ranked).step_by(block) {
-            let indices = start..self.ranked.min(start + block as u32);
+        let mean = |row: &Row| row.total as f64 / row.games as f64;
+        for start in (0..samples.count).step_by(block) {
+            let numbers = start..samples.count.min(start + block as u32);
             let mut sums: Vec<Vec<i64>> =
                 division.entrants.iter().map(|list| vec![0; list.len() * block]).collect();
             for (pairing, row) in pairings() {
-                store.each_score(row, indices.clone(), |index, score| {
-                    for (sums, place) in sums.iter_mut().zip(pairing.places) {
-                        sums[place * block + (index - start) as usize] += i64::from(score);
+                store.each_score(row, samples.indices(&numbers), |index, score| {
+                    let number = samples.number(index);
+                    for (sums, place) in
+                        sums.iter_mut().zip(pairing.places).filter(|_| numbers.contains(&number))
+                    {
+                        sums[place * block + (number - start) as usize] += i64::from(score);
                     }
                 })?;
             }
             for (seat, board) in self.boards.iter().enumerate() {
                 let opponents = (division.pairing_count() / board.len()) as f64;
-                let sign = division.game.roles[seat].better.sign();
-                for (position, moments) in moments[seat].iter_mut().enumerate() {
-                    let compared = [position, 0, position.saturating_sub(1)]
-                        .map(|other| board[other].place * block);
-                    for offset in 0..indices.len() {
-                        let [own, leader, above] = compared.map(|first| sums[seat][first + offset]);
-                        for (moments, sum) in moments.iter_mut().zip([
-                            own,
-                            sign * (own - leader),
-                            sign * (own - above),
-                        ]) {
-                            moments.add(sum as f64 / opponents);
-                        }
+                for (position, [own, to_leader, to_above]) in moments[seat].iter_mut().enumerate() {
+                    let [row, leader, above] =
+                        [position, 0, position.saturating_sub(1)].map(|other| &board[other]);
+                    for (offset, number) in numbers.clone().enumerate() {
+                        let games = opponents * f64::from(samples.size(number));
+                        let sum = |row: &Row| sums[seat][row.place * block + offset] as f64;
+                        own.add(sum(row), games, mean(row));
+                        to_leader.add(sum(row) - sum(leader), games, mean(row) - mean(leader));
+                        to_above.add(sum(row) - sum(above), games, mean(row) - mean(above));
                     }
                 }
             }
         }
 
-        let student = student(self.ranked);
+        let student = student(samples.count);
         for (board, moments) in self.boards.iter_mut().zip(moments) {
+            let mut above = 0.0;
             for (position, (row, [own, to_leader, to_above])) in
                 board.iter_mut().zip(moments).enumerate()
             {
                 row.ci95 = own.interval(row.score, student);
                 if position > 0 {
                     row.gap_ci95 = to_leader.interval(row.gap, student);
+                    let gap = (mean(row) - above).abs();
                     row.is_close =
-                        to_above.interval(to_above.mean, student).is_none_or(|[low, _]| low <= 0.0);
+                        to_above.interval(gap, student).is_none_or(|[low, _]| low <= 0.0);
                 }
+                above = mean(row);
             }
         }
         Ok(())

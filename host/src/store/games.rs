@@ -5,7 +5,7 @@ use std::ops::Range;
 use rusqlite::types::FromSqlError;
 use rusqlite::{Row, params};
 
-use super::Store;
+use super::{GAMES, Store, WANTED};
 use crate::error::Result;
 use crate::games::MOST_SEATS;
 use crate::play::{Forfeit, Played, Record, Usage};
@@ -28,8 +28,7 @@ pub struct Tally {
 impl Store {
     /// Adds a game, and says whether it was new.
     pub fn add(&self, Played { pairing, index, record }: &Played) -> Result<bool> {
-        let insert =
-            "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let insert = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (pairing, idx) DO NOTHING";
         let ([first, second], forfeit) = (record.usage, record.forfeit.as_deref());
         let added = self.query(|db| {
             db.prepare_cached(insert)?.execute(params![
@@ -59,7 +58,9 @@ impl Store {
         mut indices: Range<u32>,
         mut visit: impl FnMut(u32, Option<Record>) -> Result<()>,
     ) -> Result<()> {
-        let select = "SELECT * FROM games WHERE pairing = ? AND idx >= ? AND idx < ? ORDER BY idx";
+        let select = &format!(
+            "SELECT * FROM {GAMES} WHERE pairing = ? AND idx >= ? AND idx < ? ORDER BY idx"
+        );
         loop {
             let chunk: Vec<(u32, Option<Record>)> = self.query(|db| {
                 let mut statement = db.prepare_cached(select)?;
@@ -108,19 +109,22 @@ impl Store {
         mut visit: impl FnMut(u32, i32),
     ) -> Result<()> {
         self.query(|db| {
-            let mut statement = db.prepare_cached(
-                "SELECT idx, score FROM games WHERE pairing = ? AND idx >= ? AND idx < ?",
-            )?;
+            let mut statement = db.prepare_cached(&format!(
+                "SELECT idx, score FROM {GAMES} WHERE pairing = ? AND idx >= ? AND idx < ?"
+            ))?;
             let mut rows = statement.query(params![row, indices.start, indices.end])?;
             while let Some(row) = rows.next()? {
-                visit(row.get(0)?, row.get(1)?);
+                // Rows that are out of order can lie outside the range that was asked for.
+                let index = Some(row.get(0)?).filter(|index| indices.contains(index));
+                visit(index.ok_or(FromSqlError::InvalidType)?, row.get(1)?);
             }
             Ok(())
         })
     }
 
     pub fn count(&self, row: i64, indices: Range<u32>) -> Result<u32> {
-        let select = "SELECT count(*) FROM games WHERE pairing = ? AND idx >= ? AND idx < ?";
+        let select =
+            &format!("SELECT count(*) FROM {GAMES} WHERE pairing = ? AND idx >= ? AND idx < ?");
         self.query(|db| {
             db.prepare_cached(select)?
                 .query_row(params![row, indices.start, indices.end], |row| row.get(0))
@@ -129,7 +133,8 @@ impl Store {
 
     pub fn count_all(&self) -> Result<u64> {
         self.query(|db| {
-            db.query_row("SELECT count(*) FROM games", [], |row| row.get(0)).map(i64::cast_unsigned)
+            db.query_row(&format!("SELECT count(idx) FROM {GAMES}"), [], |row| row.get(0))
+                .map(i64::cast_unsigned)
         })
     }
 
@@ -147,11 +152,20 @@ impl Store {
         Ok(gaps)
     }
 
+    /// The runs among `indices` that are stored. Games never change, so a reader that has these
+    /// goes on seeing the same state, whatever is added.
+    pub fn stored(&self, row: i64, indices: Range<u32>) -> Result<Vec<Range<u32>>> {
+        let gaps = self.missing(row, indices.clone())?;
+        let starts = [indices.start].into_iter().chain(gaps.iter().map(|gap| gap.end));
+        let ends = gaps.iter().map(|gap| gap.start).chain([indices.end]);
+        Ok(starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty()).collect())
+    }
+
     /// Sums over the stored games among the first `games`.
     pub fn tally(&self, row: i64, games: u32) -> Result<Tally> {
-        let select = "SELECT count(*), total(score), count(winner), total(winner), count(forfeiter), total(forfeiter),
+        let select = &format!("SELECT count(*), total(score), count(winner), total(winner), count(forfeiter), total(forfeiter),
                              total(first_turns), total(second_turns), total(first_fuel), total(second_fuel)
-                      FROM games WHERE pairing = ? AND idx >= 0 AND idx < ?";
+                      FROM {GAMES} WHERE pairing = ? AND idx >= 0 AND idx < ?");
         self.query(|db| {
             db.prepare_cached(select)?.query_row(params![row, games], |row| {
                 // Seats are 0 and 1, so a column's total is the second seat's share of its count.
@@ -183,7 +197,7 @@ impl Store {
     pub fn wanted(&self, row: i64) -> Result<Vec<Range<u32>>> {
         self.query(|db| {
             let mut statement =
-                db.prepare_cached("SELECT start, stop FROM wanted WHERE pairing = ?")?;
+                db.prepare_cached(&format!("SELECT start, stop FROM {WANTED} WHERE pairing = ?"))?;
             statement.query_map([row], |row| Ok(row.get(0)?..row.get(1)?))?.collect()
         })
     }

@@ -18,6 +18,8 @@ pub struct Manifest {
     limits: Value,
     games: Vec<Section>,
     quarantined: Vec<Quarantined>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    stems: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +52,7 @@ impl Manifest {
             limits: serde_json::json!(tournament.limits),
             games: tournament.divisions.iter().map(section).collect(),
             quarantined: tournament.quarantined.clone(),
+            stems: tournament.stems.clone(),
         }
     }
 
@@ -82,6 +85,7 @@ impl Manifest {
         let mut tournament =
             Tournament::new(manifest.name, manifest.seed.parse().ok()?, limits, manifest.engine);
         tournament.quarantined = manifest.quarantined;
+        tournament.stems = manifest.stems;
         for mut section in manifest.games.into_iter().take(GAMES.len()) {
             let game = GAMES.iter().find(|game| game.name == section.game)?;
             let settings = Settings::parse(game, &toml::to_string(&section.settings).ok()?).ok()?;

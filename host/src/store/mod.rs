@@ -1,5 +1,6 @@
 //! The results database: one SQLite file, in which games are only ever added.
 
+mod functions;
 mod games;
 mod manifest;
 mod open;
@@ -14,6 +15,14 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::error::{Error, Result};
+
+// Every query reads through one of these. An index that someone added may hold other rows than its
+// table, and would let `show` print what `verify` never saw.
+const TOURNAMENTS: &str = "tournaments NOT INDEXED";
+const MODULES: &str = "modules INDEXED BY sqlite_autoindex_modules_1";
+const PAIRINGS: &str = "pairings INDEXED BY sqlite_autoindex_pairings_1";
+const GAMES: &str = "games INDEXED BY sqlite_autoindex_games_1";
+const WANTED: &str = "wanted INDEXED BY sqlite_autoindex_wanted_1";
 
 pub struct Store {
     connection: Connection,
@@ -66,6 +75,16 @@ fn damaged(path: &Path, how: impl std::fmt::Display) -> Error {
     )
 }
 
+fn unwritable(path: &Path, error: impl std::fmt::Display) -> Error {
+    let shown = path.display();
+    Error::bad_input(
+        format!(
+            "cannot write to {shown}: the file or its folder is read-only or missing ({error})"
+        ),
+        "name a file in a writable folder",
+    )
+}
+
 fn explain(path: &Path, error: rusqlite::Error) -> Error {
     let shown = path.display();
     let kept = "The games stored so far are safe";
@@ -74,13 +93,13 @@ fn explain(path: &Path, error: rusqlite::Error) -> Error {
             damaged(path, error)
         }
         Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => {
-            Error::bad_input(
-                format!(
-                    "cannot write to {shown}: the file or its folder is read-only or missing ({error})"
-                ),
-                "name a file in a writable folder with --results",
-            )
+            unwritable(path, error)
         }
+        // Our own statements are sound, so it is something added to our tables that fails.
+        Some(ErrorCode::Unknown | ErrorCode::ConstraintViolation) => Error::bad_input(
+            format!("an index that was added to {shown} stands in the way: {error}"),
+            format!("{kept}: remove it with DROP INDEX, and run the same command again"),
+        ),
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::Fault(format!(
             "cannot use {shown}: {error}. {kept}: make room on the disk, and run the same command again"
         )),

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{Store, explain};
+use super::{GAMES, MODULES, PAIRINGS, Store, TOURNAMENTS, WANTED, explain, functions, unwritable};
 use crate::error::{Error, Result};
 
 pub const FORMAT: i32 = 1;
@@ -52,6 +52,17 @@ impl Store {
         Ok(store)
     }
 
+    /// Refuses a path that [`open_or_create`](Self::open_or_create) would, and creates nothing.
+    pub fn check_usable(path: &Path) -> Result<()> {
+        let folder = Path::new(".").join(path).with_file_name("");
+        match is_new(path)? {
+            true => {
+                tempfile::tempfile_in(folder).map(drop).map_err(|error| unwritable(path, error))
+            }
+            false => Self::open_or_create(path).map(drop),
+        }
+    }
+
     fn connect(path: &Path, flags: OpenFlags) -> Result<Self> {
         let connect = || {
             // With a folder in front, SQLite takes no name for `:memory:` or a URI.
@@ -63,6 +74,10 @@ impl Store {
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DEFENSIVE, true)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_TRUSTED_SCHEMA, false)?;
             connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)?;
+            // Users' own tables may refer to ours, and must not stand in the way of a run.
+            connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, false)?;
+            connection.pragma_update(None, "ignore_check_constraints", true)?;
+            functions::add_to(&connection)?;
             Ok(connection)
         };
         Ok(Self { connection: connect().map_err(|error| explain(path, error))?, path: path.into() })
@@ -102,15 +117,41 @@ impl Store {
         if let Some((name, _)) = expected.iter().find(|table| !found.contains(table)) {
             return Err(self.damaged(format_args!("its table `{name}` is missing or altered")));
         }
-        match self.pragma::<String>("quick_check")?.as_str() {
-            "ok" => Ok(()),
-            report => {
-                Err(self
-                    .damaged(report.lines().find(|line| !line.starts_with('*')).unwrap_or(report)))
+        // Both ends of each table show a file that is cut short or overwritten. Reading all of it
+        // is left to `verify`, so that opening takes no longer for a large file.
+        for ((table, key), order) in
+            TABLES.iter().flat_map(|table| [(table, "ASC"), (table, "DESC")])
+        {
+            let select = format!("SELECT 1 FROM {table} ORDER BY {key} {order} LIMIT 1");
+            self.query(|db| db.prepare(&select)?.exists([]))?;
+        }
+        Ok(())
+    }
+
+    /// Reads every page of our own tables, and refuses a file whose rows are broken or out of order.
+    pub fn check_every_page(&self) -> Result<()> {
+        for (table, _) in TABLES {
+            let name = table.split(' ').next().unwrap_or_default();
+            let report: String = self.query(|db| {
+                db.query_row(&format!("PRAGMA quick_check({name})"), [], |row| row.get(0))
+            })?;
+            if let Some(fault) = report.lines().find(|line| !line.starts_with('*') && *line != "ok")
+            {
+                return Err(self.damaged(fault));
             }
         }
+        Ok(())
     }
 }
+
+/// The tables that we read, with what each is ordered by.
+const TABLES: [(&str, &str); 5] = [
+    (TOURNAMENTS, "id"),
+    (MODULES, "hash"),
+    (PAIRINGS, "key"),
+    (GAMES, "pairing"),
+    (WANTED, "pairing"),
+];
 
 fn tables(db: &Connection) -> rusqlite::Result<Vec<(String, String)>> {
     let mut statement = db.prepare("SELECT name, sql FROM sqlite_schema WHERE type = 'table'")?;

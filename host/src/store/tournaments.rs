@@ -2,7 +2,7 @@
 
 use rusqlite::{OptionalExtension, params};
 
-use super::{Manifest, Store};
+use super::{MODULES, Manifest, PAIRINGS, Store, TOURNAMENTS};
 use crate::error::{Error, Result};
 use crate::tournament::{ModuleId, Pairing, Tournament};
 
@@ -19,10 +19,9 @@ impl Store {
         let lists = tournament.divisions.iter().flat_map(|division| &division.entrants);
         for module in lists.flatten().map(|entrant| &entrant.module) {
             let hash = module.to_string();
-            let is_stored = self.query(|db| {
-                db.prepare_cached("SELECT 1 FROM modules WHERE hash = ?")?.exists([&hash])
-            })?;
-            if !is_stored && let Some(bytes) = bytes_of(module)? {
+            if !self.has_module(module)?
+                && let Some(bytes) = bytes_of(module)?
+            {
                 self.query(|db| {
                     db.execute("INSERT INTO modules VALUES (?, ?)", params![hash, bytes.as_ref()])
                 })?;
@@ -36,20 +35,22 @@ impl Store {
                 })?;
             }
         }
-        let last = "SELECT 1 FROM tournaments WHERE id = (SELECT max(id) FROM tournaments) AND manifest = ? AND ? IN (1, shards)";
+        let last = &format!(
+            "SELECT 1 FROM {TOURNAMENTS} WHERE id = (SELECT max(id) FROM {TOURNAMENTS}) AND manifest = ? AND ? IN (1, shards)"
+        );
         if self.query(|db| db.prepare(last)?.exists(params![manifest, shards]))? {
             return Ok(());
         }
         self.query(|db| {
-            db.execute("DELETE FROM tournaments WHERE manifest = ?", [&manifest])?;
+            db.execute(&format!("DELETE FROM {TOURNAMENTS} WHERE manifest = ?"), [&manifest])?;
             db.execute(
                 "INSERT INTO tournaments (manifest, shards) VALUES (?, ?)",
                 params![manifest, shards],
             )?;
             db.execute("DELETE FROM lineup", [])?;
-            let mut insert = db.prepare(
-                "INSERT INTO lineup SELECT id, ?, ?, ?, ?, ? FROM pairings WHERE key = ?",
-            )?;
+            let mut insert = db.prepare(&format!(
+                "INSERT INTO lineup SELECT id, ?, ?, ?, ?, ? FROM {PAIRINGS} WHERE key = ?"
+            ))?;
             tournament.pairings().try_for_each(|pairing| {
                 let division = tournament.division(pairing);
                 let mut names = tournament.entrants(pairing).map(|entrant| &entrant.name);
@@ -68,26 +69,23 @@ impl Store {
         })
     }
 
-    /// Every stored tournament, the last one first.
+    /// Every stored tournament as they stand now, the last one first.
     pub fn tournaments(&self) -> Result<impl Iterator<Item = Result<Tournament>>> {
-        let ids: Vec<i64> = self.query(|db| {
-            db.prepare("SELECT id FROM tournaments ORDER BY id DESC")?
-                .query_map([], |row| row.get(0))?
-                .collect()
-        })?;
-        Ok(ids.into_iter().map(|id| {
-            let json: String = self.query(|db| {
-                db.query_row("SELECT manifest FROM tournaments WHERE id = ?", [id], |row| {
-                    row.get(0)
-                })
-            })?;
+        self.latest_tournaments(u32::MAX)
+    }
+
+    fn latest_tournaments(&self, most: u32) -> Result<impl Iterator<Item = Result<Tournament>>> {
+        let select = format!("SELECT manifest FROM {TOURNAMENTS} ORDER BY id DESC LIMIT ?");
+        let manifests: Vec<String> =
+            self.query(|db| db.prepare(&select)?.query_map([most], |row| row.get(0))?.collect())?;
+        Ok(manifests.into_iter().map(|json| {
             Manifest::read(&json)
                 .ok_or_else(|| self.damaged("a tournament's settings are not valid"))
         }))
     }
 
     pub fn last_tournament(&self) -> Result<Tournament> {
-        self.tournaments()?.next().unwrap_or_else(|| {
+        self.latest_tournaments(1)?.next().unwrap_or_else(|| {
             Err(Error::bad_input(
                 format!("there are no results in {}", self.path.display()),
                 "play some with `ratrace run`",
@@ -98,8 +96,10 @@ impl Store {
     /// How many shards the last tournament was split into.
     pub fn shards(&self) -> Result<u32> {
         let shards = self.query(|db| {
-            db.query_row("SELECT shards FROM tournaments ORDER BY id DESC", [], |row| row.get(0))
-                .optional()
+            db.query_row(&format!("SELECT shards FROM {TOURNAMENTS} ORDER BY id DESC"), [], |row| {
+                row.get(0)
+            })
+            .optional()
         })?;
         Ok(shards.unwrap_or(1).clamp(1, crate::limits::SHARDS))
     }
@@ -112,14 +112,19 @@ impl Store {
     fn row(&self, tournament: &Tournament, pairing: Pairing) -> Result<Option<i64>> {
         let key = tournament.key(pairing);
         self.query(|db| {
-            db.prepare_cached("SELECT id FROM pairings WHERE key = ?")?
+            db.prepare_cached(&format!("SELECT id FROM {PAIRINGS} WHERE key = ?"))?
                 .query_row([key], |row| row.get(0))
                 .optional()
         })
     }
 
+    pub fn has_module(&self, module: &ModuleId) -> Result<bool> {
+        let select = format!("SELECT 1 FROM {MODULES} WHERE hash = ?");
+        self.query(|db| db.prepare_cached(&select)?.exists([module.to_string()]))
+    }
+
     pub fn find_module(&self, module: &ModuleId) -> Result<Option<Vec<u8>>> {
-        let select = "SELECT bytes FROM modules WHERE hash = ?";
+        let select = &format!("SELECT bytes FROM {MODULES} WHERE hash = ?");
         let bytes: Option<Vec<u8>> = self
             .query(|db| db.query_row(select, [module.to_string()], |row| row.get(0)).optional())?;
         match bytes {
@@ -131,12 +136,13 @@ impl Store {
     }
 
     pub fn module(&self, module: &ModuleId) -> Result<Vec<u8>> {
-        self.find_module(module)?.ok_or_else(|| {
-            let problem = format!("{} lacks a bot's bytes", self.path.display());
-            Error::bad_input(
-                problem,
-                "if it was played from a pack, merge it into the organiser's database",
-            )
-        })
+        self.find_module(module)?.ok_or_else(|| self.lacks_a_bot())
+    }
+
+    pub fn lacks_a_bot(&self) -> Error {
+        Error::bad_input(
+            format!("{} lacks a bot's bytes", self.path.display()),
+            "if it was played from a pack, merge it into the organiser's database",
+        )
     }
 }

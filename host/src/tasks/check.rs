@@ -4,8 +4,9 @@ use std::io::Write;
 use std::path::Path;
 
 use super::solo::{Solo, seated};
+use crate::config::{Config, rules_in};
 use crate::error::Result;
-use crate::games::Part;
+use crate::games::{Part, Rules};
 use crate::limits::{KIB, Limits};
 use crate::play;
 use crate::roster::{self, Applicant, Candidate, Refusal};
@@ -19,12 +20,12 @@ const TRIAL_GAMES: u32 = 10;
 pub fn check(
     argument: &Path,
     part: Option<Part>,
-    limits: Limits,
+    config: Option<&Config>,
     out: &mut dyn Write,
 ) -> Result<bool> {
     let Candidate { name, bytes } = Candidate::of_argument(argument)?;
     let name = printable(&name);
-    let sandbox = roster::sandbox(limits)?;
+    let sandbox = roster::sandbox(config.map(|config| config.limits).unwrap_or_default())?;
     let refuse = |Refusal { step, reason }: Refusal, out: &mut dyn Write| {
         write_step("FAIL", step, &reason, out)?;
         writeln!(out, "{name} cannot enter: a tournament would quarantine it.")?;
@@ -41,14 +42,15 @@ pub fn check(
     };
     let mut can_enter = true;
     for part in parts {
-        let mut steps = Vec::new();
-        let verdict =
-            applicant.admit(part, &mut |step, finding| steps.push((step.to_owned(), finding)))?;
+        let (rules, mut steps) = (rules_in(config, part.game)?, Vec::new());
+        let verdict = applicant.admit(part, Some(&*rules), &mut |step, finding| {
+            steps.push((step.to_owned(), finding))
+        })?;
         steps.iter().try_for_each(|(step, finding)| write_step("ok", step, finding, out))?;
         out.flush()?;
         can_enter &= match verdict {
             Ok(bot) => {
-                let caveat = if try_games(&sandbox, &bot, part, out)? {
+                let caveat = if try_games(&sandbox, &bot, part, &*rules, out)? {
                     ""
                 } else {
                     ", but it forfeits games"
@@ -67,7 +69,13 @@ fn write_step(mark: &str, step: &str, finding: &str, out: &mut dyn Write) -> Res
 }
 
 /// Says whether the bot got through without a forfeit.
-fn try_games(sandbox: &Sandbox, bot: &Bot, part: Part, out: &mut dyn Write) -> Result<bool> {
+fn try_games(
+    sandbox: &Sandbox,
+    bot: &Bot,
+    part: Part,
+    rules: &dyn Rules,
+    out: &mut dyn Write,
+) -> Result<bool> {
     let limits = sandbox.limits();
     let default_sandbox = roster::sandbox(Limits::default())?;
     let opponent = part
@@ -75,11 +83,11 @@ fn try_games(sandbox: &Sandbox, bot: &Bot, part: Part, out: &mut dyn Write) -> R
         .map(|other| Solo::bundled(&default_sandbox, other.role().starter))
         .transpose()?;
     let bots = seated(bot, part.seat, opponent.as_ref().map(|opponent| &opponent.bot));
-    let (rules, dealer) = (part.game.default_rules()?, Seed::default().dealer(part.game.name));
+    let dealer = Seed::default().dealer(part.game.name);
     let (mut total, mut forfeits, mut most_in_turn, mut most_in_game, mut most_memory) =
         (0, Vec::new(), 0, 0, 0);
     for index in 0..TRIAL_GAMES {
-        let play::Replay { record, seats, .. } = play::replay(&*rules, &dealer.deal(index), &bots)?;
+        let play::Replay { record, seats, .. } = play::replay(rules, &dealer.deal(index), &bots)?;
         total += record.score;
         most_in_turn =
             seats[part.seat].notes.iter().map(|note| note.fuel).fold(most_in_turn, u64::max);

@@ -1,27 +1,26 @@
 //! Plays two bots on the same scenarios, opponents and seeds, until it knows which is better.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::solo::{Solo, seated};
-use crate::config::Config;
+use super::solo::Solo;
+use crate::config::{Config, Settings};
 use crate::error::{Error, Result};
-use crate::games::{Part, Rules};
-use crate::play;
-use crate::roster;
-use crate::sandbox::Bot;
-use crate::seed::{Dealer, Seed};
-use crate::stats::{Interval, Sequential};
+use crate::games::Part;
+use crate::play::{self, Record};
+use crate::report::Replayed;
+use crate::roster::{self, Cast};
+use crate::sandbox::Revision;
+use crate::seed::Seed;
+use crate::stats::{Interval, Sample, Sequential};
+use crate::tournament::{GameId, Pairing, Tournament};
 use crate::view;
 
 pub const MOST_SCENARIOS: u32 = 20_000;
-/// Bots that make the same moves for this long are called identical.
-const IDENTICAL_AFTER: u32 = 200;
 /// Scenarios are played this many at once, and then looked at in order, so threads change nothing.
-const BLOCK: u32 = 100;
+const BLOCK: u32 = 50;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,152 +38,177 @@ pub struct Comparison {
     pub ci95: Option<Interval>,
     /// For each of the two.
     pub games: u64,
+    /// The different scenarios that they were.
+    pub samples: u32,
+    /// Whether they are the same bytes.
     pub identical: bool,
+    pub same_moves: bool,
     pub a: String,
     pub b: String,
     pub role: &'static str,
     pub forfeits: [u64; 2],
     #[serde(skip)]
+    pub first_forfeits: [Option<Sample>; 2],
+}
+
+/// A tournament of two bots and their opponents, which is never stored.
+pub struct Duel {
+    pub tournament: Tournament,
     pub part: Part,
+    cast: Cast,
+    names: [String; 2],
+    /// Of each of the two, in the same order of opponents.
+    pairings: [Vec<Pairing>; 2],
 }
 
-pub struct Request<'a> {
-    pub bots: [&'a Path; 2],
-    pub part: Option<Part>,
-    pub config: Option<Config>,
-    pub seed: Option<Seed>,
-    pub most_scenarios: u32,
-}
-
-pub fn compare(
-    Request { bots, part, config, seed, most_scenarios }: Request,
-) -> Result<Comparison> {
-    let sandbox = roster::sandbox(config.as_ref().map(|config| config.limits).unwrap_or_default())?;
-    let a = Solo::load(&sandbox, bots[0], part)?;
-    let (part, b) = (a.part, Solo::load(&sandbox, bots[1], Some(a.part))?);
-    let seed = seed.or(config.as_ref().map(|config| config.seed.clone())).unwrap_or_default();
-    let (rules, opponents) = match (config, part.opponent()) {
-        (Some(config), _) => setting_of(config, part)?,
-        (None, Some(other)) => {
-            let opponents =
-                Solo::all_bundled(&sandbox, other)?.into_iter().map(|solo| Some(solo.bot));
-            (part.game.default_rules()?, opponents.collect())
+impl Duel {
+    pub fn new(
+        bots: [&Path; 2],
+        part: Option<Part>,
+        config: Option<Config>,
+        seed: Option<Seed>,
+    ) -> Result<Self> {
+        let config = config.as_ref();
+        let limits = config.map(|config| config.limits).unwrap_or_default();
+        let sandbox = roster::sandbox(limits)?;
+        let mut a = Solo::load_for(config, &sandbox, bots[0], part)?;
+        let (part, game) = (a.part, a.part.game);
+        let section = config.map(|config| config.section(game)).transpose()?;
+        let mut b = Solo::load_for(config, &sandbox, bots[1], Some(part))?;
+        if a.name == b.name {
+            [a.name, b.name] = bots.map(|path| path.to_string_lossy().into());
         }
-        (None, None) => (part.game.default_rules()?, vec![None]),
-    };
-    let [name_a, name_b] = match a.name == b.name {
-        true => bots.map(|path| path.to_string_lossy().into()),
-        false => [a.name, b.name],
-    };
-    let mut comparison = Comparison {
-        verdict: Verdict::Undecided,
-        difference: 0.0,
-        ci95: Some([0.0, 0.0]),
-        games: 0,
-        identical: true,
-        a: name_a,
-        b: name_b,
-        role: part.role().name,
-        forfeits: [0, 0],
-        part,
-    };
-    if a.hash != b.hash {
-        let duel = Duel {
-            bots: [&a.bot, &b.bot],
-            seat: part.seat,
-            rules,
-            opponents,
-            dealer: seed.dealer(part.game.name),
-        };
-        duel.settle(&mut comparison, most_scenarios)?;
-    }
-    Ok(comparison)
-}
-
-/// A single `None` in a game for one.
-type Opponents = Vec<Option<Bot>>;
-
-/// The rules and opponents that a tournament file has for `part`. Only the opponents are loaded.
-fn setting_of(config: Config, part: Part) -> Result<(Arc<dyn Rules>, Opponents)> {
-    let Some(section) =
-        config.sections.iter().find(|section| section.settings.game.name == part.game.name)
-    else {
-        let problem = format!("the tournament file has no [{}] section", part.game.name);
-        return Err(Error::bad_input(problem, "add one, or leave --tournament out"));
-    };
-    let rules = section.settings.rules.clone();
-    let Some(other) = part.opponent() else { return Ok((rules, vec![None])) };
-    let opponents = roster::bots_in(&config, section, other.seat)?;
-    Ok((rules, opponents.into_iter().map(Some).collect()))
-}
-
-struct Duel<'a> {
-    bots: [&'a Bot; 2],
-    seat: usize,
-    rules: Arc<dyn Rules>,
-    opponents: Opponents,
-    dealer: Dealer,
-}
-
-/// One scenario, over all opponents.
-struct Sample {
-    difference: f64,
-    is_identical: bool,
-    forfeits: [u64; 2],
-}
-
-impl Duel<'_> {
-    fn sample(&self, index: u32) -> Result<Sample> {
-        let mut sample = Sample { difference: 0.0, is_identical: true, forfeits: [0, 0] };
-        for opponent in &self.opponents {
-            let game = |bot: &Bot| {
-                play::game(
-                    &*self.rules,
-                    &self.dealer.deal(index),
-                    &seated(bot, self.seat, opponent.as_ref()),
-                )
-            };
-            let (a, b) = (game(self.bots[0])?, game(self.bots[1])?);
-            sample.difference += f64::from(a.score - b.score) / self.opponents.len() as f64;
-            sample.is_identical &= (a.digest, a.score) == (b.digest, b.score);
-            for (forfeits, record) in sample.forfeits.iter_mut().zip([a, b]) {
-                *forfeits +=
-                    u64::from(record.forfeit.is_some_and(|forfeit| forfeit.seat == self.seat));
+        let (names, modules) = ([a.name.clone(), b.name.clone()], [a.hash, b.hash]);
+        let entry = |solo: Solo| (solo.name, solo.hash, solo.bot);
+        let mut lists = Vec::from_iter(match (part.opponent(), config.zip(section)) {
+            (Some(other), Some((config, section))) => {
+                Some(roster::bots_in(config, section, other.seat)?)
             }
-        }
-        Ok(sample)
+            (Some(other), None) => {
+                Some(Solo::all_bundled(&sandbox, other)?.into_iter().map(entry).collect())
+            }
+            (None, _) => None,
+        });
+        lists.insert(part.seat, vec![entry(a), entry(b)]);
+
+        let seed = seed.or(config.map(|config| config.seed.clone())).unwrap_or_default();
+        let mut tournament =
+            Tournament::new("compare".into(), seed, limits, Revision::NEWEST.name().into());
+        let settings = section
+            .map_or_else(|| Settings::parse(game, ""), |section| Ok(section.settings.clone()))?;
+        let named =
+            lists.iter().map(|list| list.iter().map(|(name, id, _)| (name.clone(), *id)).collect());
+        tournament.add_division(settings, named.collect());
+        let cast = Cast::of_bots(lists.into_iter().flatten().map(|(_, id, bot)| (id, bot)));
+        let pairings = modules.map(|module| {
+            let place = tournament.divisions[0].entrants[part.seat]
+                .iter()
+                .position(|bot| bot.module == module);
+            tournament.pairings_with(0, part.seat, place.expect("it was just entered")).collect()
+        });
+        Ok(Self { tournament, part, cast, names, pairings })
     }
 
-    fn settle(&self, comparison: &mut Comparison, most_scenarios: u32) -> Result<()> {
-        // Part of a list is no fair sample of it, so a list is only judged whole.
-        let cycle = self.rules.listed().unwrap_or(1);
-        let cap = most_scenarios.next_multiple_of(cycle);
-        let (mut test, progress) =
-            (Sequential::default(), view::progress(cap.into(), "scenarios at most"));
+    pub fn replay(&self, id: GameId) -> Result<Replayed<'_>> {
+        let tournament = &self.tournament;
+        let pairing =
+            tournament.pairings().find(|&pairing| tournament.game_id(pairing, id.index) == id);
+        let pairing = pairing.ok_or_else(|| {
+            Error::bad_input(
+                format!("these bots play no game {id}"),
+                "a bot or an option has changed since; compare them again for a new ID",
+            )
+        })?;
+        Replayed::play(tournament, &self.cast, pairing, id.index)
+    }
+
+    /// Both bots' games against each opponent.
+    fn games(&self, index: u32) -> Result<Vec<[Sample; 2]>> {
+        let division = &self.tournament.divisions[0];
+        let game = |pairing: Pairing| -> Result<Sample> {
+            let bots = self.cast.bots(division, pairing)?;
+            let record = play::game(&*division.rules, &division.dealer.deal(index), &bots)?;
+            Ok(Sample { pairing, index, record })
+        };
+        let [of_a, of_b] = &self.pairings;
+        of_a.iter().zip(of_b).map(|(&a, &b)| Ok([game(a)?, game(b)?])).collect()
+    }
+
+    pub fn settle(&self, most_scenarios: u32) -> Result<Comparison> {
+        let [a, b] = self.names.clone();
+        let identical = self.pairings[0] == self.pairings[1];
+        let mut comparison = Comparison {
+            verdict: Verdict::Undecided,
+            difference: 0.0,
+            ci95: Some([0.0, 0.0]),
+            games: 0,
+            samples: 0,
+            identical,
+            same_moves: true,
+            a,
+            b,
+            role: self.part.role().name,
+            forfeits: [0, 0],
+            first_forfeits: [None, None],
+        };
+        if identical {
+            return Ok(comparison);
+        }
+        let division = &self.tournament.divisions[0];
+        // Part of a list is no fair sample of it, so a list is played and judged whole.
+        let list = division.rules.listed();
+        let cap = list.as_ref().map_or(most_scenarios, |list| {
+            division.games.min(most_scenarios).next_multiple_of(list.len())
+        });
+        let mut repeats = vec![(0.0, 0.0); list.as_ref().map_or(0, |list| list.different as usize)];
+        let mut test = Sequential::new(Some(division.rules.spread()));
+        let progress = view::progress(cap.into(), "scenarios at most");
         'blocks: for start in (0..cap).step_by(BLOCK as usize) {
             let block =
-                (start..cap.min(start + BLOCK)).into_par_iter().map(|index| self.sample(index));
-            for (count, sample) in (start + 1..).zip(block.collect::<Result<Vec<Sample>>>()?) {
-                test.add(sample.difference);
-                comparison.games += self.opponents.len() as u64;
-                comparison.identical &= sample.is_identical;
-                comparison.forfeits =
-                    [0, 1].map(|bot| comparison.forfeits[bot] + sample.forfeits[bot]);
-                if count % cycle == 0
-                    && (test.is_decided() || comparison.identical && count >= IDENTICAL_AFTER)
-                {
+                (start..cap.min(start + BLOCK)).into_par_iter().map(|index| self.games(index));
+            for (index, games) in (start..).zip(block.collect::<Result<Vec<_>>>()?) {
+                let difference = comparison.add(&games, self.part.seat);
+                if let Some(list) = &list {
+                    let (total, count) = &mut repeats[list.scenario(index) as usize];
+                    (*total, *count) = (*total + difference, *count + 1.0);
+                    continue;
+                }
+                test.add(difference);
+                comparison.samples += 1;
+                if test.is_decided() {
                     break 'blocks;
                 }
             }
             progress.inc(BLOCK.into());
         }
-        if !comparison.identical {
-            (comparison.difference, comparison.ci95) = (test.mean(), test.interval());
-        }
+        comparison.samples += repeats.len() as u32;
+        repeats.into_iter().for_each(|(total, count)| test.add(total / count));
+        (comparison.difference, comparison.ci95) = (test.mean(), test.interval());
         if test.is_decided() {
-            let is_better = test.mean() * (comparison.part.role().better.sign() as f64) < 0.0;
+            let is_better = test.mean() * (self.part.role().better.sign() as f64) < 0.0;
             comparison.verdict = if is_better { Verdict::Better } else { Verdict::Worse };
         }
-        Ok(())
+        Ok(comparison)
+    }
+}
+
+impl Comparison {
+    /// Counts one scenario's games, and gives their mean difference.
+    fn add(&mut self, games: &[[Sample; 2]], seat: usize) -> f64 {
+        let has_forfeited =
+            |record: &Record| record.forfeit.as_ref().is_some_and(|f| f.seat == seat);
+        let mut total = 0.0;
+        for pair @ [Sample { record: a, .. }, Sample { record: b, .. }] in games {
+            total += f64::from(a.score - b.score);
+            self.games += 1;
+            self.same_moves &= (a.digest, a.score) == (b.digest, b.score);
+            for (bot, game) in
+                pair.iter().enumerate().filter(|(_, game)| has_forfeited(&game.record))
+            {
+                self.forfeits[bot] += 1;
+                self.first_forfeits[bot].get_or_insert_with(|| game.clone());
+            }
+        }
+        total / games.len() as f64
     }
 }

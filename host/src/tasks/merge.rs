@@ -11,17 +11,19 @@ use crate::text::{grouped, listed};
 use crate::tournament::Tournament;
 
 const MOST_NAMED: usize = 20;
+/// Finding the missing shards reads every game, which a merge of one more shard should not wait for.
+const MOST_GAMES_TO_LOOK_OVER: u64 = 100_000;
 
 pub struct Merged {
     pub store: Store,
     pub tournament: Tournament,
     pub added: u64,
-    /// Such as "shards 2/4 and 3/4"; `None` once the tournament is complete.
+    /// Such as "shards 2/4 and 3/4"; `None` once the tournament is complete, or if nobody looked.
     pub missing: Option<String>,
 }
 
 /// Nothing is written unless every source is a shard of one tournament.
-pub fn merge(sources: &[PathBuf], destination: &Path) -> Result<Merged> {
+pub fn merge(sources: &[PathBuf], destination: &Path, is_partial: bool) -> Result<Merged> {
     let tournament = Store::open(&sources[0])?.last_tournament()?;
     let (manifest, mut shards) = (Manifest::of(&tournament), 1);
     for path in sources {
@@ -46,6 +48,9 @@ pub fn merge(sources: &[PathBuf], destination: &Path) -> Result<Merged> {
         others.map(|path| copy(&Store::open(path)?, &store, &tournament, shards)).sum()
     })?;
 
+    if is_partial && tournament.game_count() > MOST_GAMES_TO_LOOK_OVER {
+        return Ok(Merged { store, tournament, added, missing: None });
+    }
     let unfinished = unfinished_shards(&store, &tournament, shards)?;
     let named =
         unfinished.keys().take(MOST_NAMED).map(|&number| Shard { number, of: shards }.to_string());

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::run::{self, Counts};
 use crate::error::{Error, Result};
 use crate::roster::{Cast, Roster};
-use crate::sandbox::ENGINE;
+use crate::sandbox::Revision;
 use crate::schedule::Shard;
 use crate::store::Store;
 use crate::tournament::Tournament;
@@ -28,14 +28,19 @@ struct Unfinished {
     games: u64,
 }
 
-/// Enters the tournament in `store`, and packs what that lacks into a new file at `path`.
-pub fn write(store: &Store, roster: &Roster, shards: u32, path: &Path) -> Result<Plan> {
+/// Refuses a path at which no pack can be written.
+pub fn check_path(path: &Path) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         return Err(Error::bad_input(
             format!("{} exists already", path.display()),
             "name a new file for the pack",
         ));
     }
+    Store::check_usable(path)
+}
+
+/// Enters the tournament in `store`, and packs what that lacks into a new file at `path`.
+pub fn write(store: &Store, roster: &Roster, shards: u32, path: &Path) -> Result<Plan> {
     let tournament = &roster.tournament;
     let enter =
         |store: &Store| store.enter(tournament, shards, |module| Ok(roster.modules.get(module)));
@@ -65,10 +70,11 @@ pub fn write(store: &Store, roster: &Roster, shards: u32, path: &Path) -> Result
 /// Plays a shard of the wanted games into `store`, which gets no copy of the bots.
 pub fn play(pack: &Store, store: &Store, shard: Shard) -> Result<(Tournament, Counts)> {
     let tournament = pack.last_tournament()?;
-    if tournament.engine != ENGINE {
+    if Revision::named(&tournament.engine).is_none() {
         let problem = format!(
-            "the pack is for another engine version ({}), and this is {ENGINE}",
-            tournament.engine
+            "the pack is for another engine version ({}), and this is {}",
+            tournament.engine,
+            Revision::NEWEST.name()
         );
         return Err(Error::bad_input(problem, "install the same ratrace on every machine"));
     }

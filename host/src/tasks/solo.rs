@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::config::{Config, rules_in};
 use crate::error::{Error, Result, note};
 use crate::games::Part;
 use crate::lines::Lines;
@@ -22,6 +23,16 @@ pub struct Solo {
 impl Solo {
     /// The BOT in `argument`, in `part` or else in the only role that it plays.
     pub fn load(sandbox: &Sandbox, argument: &Path, part: Option<Part>) -> Result<Self> {
+        Self::load_for(None, sandbox, argument, part)
+    }
+
+    /// [`load`](Self::load), with a trial under the rules of `config`.
+    pub fn load_for(
+        config: Option<&Config>,
+        sandbox: &Sandbox,
+        argument: &Path,
+        part: Option<Part>,
+    ) -> Result<Self> {
         let Candidate { name, bytes } = Candidate::of_argument(argument)?;
         let refuse = |reason: &str| {
             Error::bad_input(
@@ -43,8 +54,9 @@ impl Solo {
                 format!("add {roles}"),
             ));
         };
-        let bot =
-            applicant.admit(part, &mut |_, _| {})?.map_err(|refusal| refuse(&refusal.reason))?;
+        let bot = applicant
+            .admit(part, Some(&*rules_in(config, part.game)?), &mut |_, _| {})?
+            .map_err(|refusal| refuse(&refusal.reason))?;
         Ok(Self { part, bot, hash: blake3::hash(&bytes), name })
     }
 

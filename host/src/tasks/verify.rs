@@ -1,14 +1,16 @@
 //! Plays stored games again, and compares.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::Write;
 
 use rayon::prelude::*;
 
 use super::warn_of_another_engine;
 use crate::error::Result;
+use crate::limits::GAMES_PER_PAIRING;
 use crate::play::{self, Record};
 use crate::roster::Cast;
+use crate::schedule::Stint;
 use crate::seed::{Dice, Seed};
 use crate::store::Store;
 use crate::text::{counted, grouped, printable};
@@ -19,27 +21,18 @@ const BATCH: usize = 4_096;
 
 /// Writes a line for each game that differs, and says whether none did.
 pub fn verify(store: &Store, sample: Option<u64>, out: &mut dyn Write) -> Result<bool> {
-    store.last_tournament()?;
-    let stored = store.count_all()?;
-    let mut sampler = Sampler::new(sample.unwrap_or(stored), stored);
+    let Stock { tournaments, stored, unaccounted } = store.read(|| Stock::of(store))?;
+    let claimed =
+        tournaments.iter().flat_map(|(_, runs)| runs).map(|run| run.games.len() as u64).sum();
+    let mut sampler = Sampler::new(sample.unwrap_or(claimed), claimed);
     let progress = view::progress(sampler.wanted, "games");
-    let (mut seen_rows, mut checked, mut differing) = (HashSet::new(), 0u64, 0u64);
+    let (mut checked, mut differing) = (0u64, 0u64);
 
-    for tournament in store.tournaments()? {
-        let tournament = tournament?;
-        let mut pairings = Vec::new();
-        for pairing in tournament.distinct_pairings() {
-            let row = store.row_of(&tournament, pairing)?;
-            pairings.extend(seen_rows.insert(row).then_some((pairing, row)));
-        }
-        if pairings.is_empty() {
-            continue;
-        }
+    for (tournament, runs) in tournaments {
         warn_of_another_engine(&tournament);
-        let cast =
-            Cast::recall(&tournament, pairings.iter().map(|&(pairing, _)| pairing), |module| {
-                store.module(module)
-            })?;
+        let cast = Cast::recall(&tournament, runs.iter().map(|run| run.pairing), |module| {
+            store.module(module)
+        })?;
         let mut check = |batch: &mut Vec<Claim>| {
             let findings: Vec<Option<String>> = batch
                 .par_iter()
@@ -57,8 +50,8 @@ pub fn verify(store: &Store, sample: Option<u64>, out: &mut dyn Write) -> Result
             Result::<()>::Ok(())
         };
         let mut batch = Vec::new();
-        for (pairing, row) in pairings {
-            store.each_row(row, 0..u32::MAX, |index, record| {
+        for Stint { pairing, row, games } in runs {
+            store.each_row(row, games, |index, record| {
                 batch.extend(sampler.takes().then_some(Claim { pairing, index, record }));
                 if batch.len() < BATCH { Ok(()) } else { check(&mut batch) }
             })?;
@@ -67,11 +60,11 @@ pub fn verify(store: &Store, sample: Option<u64>, out: &mut dyn Write) -> Result
     }
 
     progress.finish_and_clear();
-    if sampler.left > 0 {
+    if unaccounted > 0 {
         writeln!(
             out,
             "no stored tournament accounts for {}: its settings may have been altered",
-            counted(sampler.left, "game")
+            counted(unaccounted, "game")
         )?;
     }
     let verdict = match differing {
@@ -85,7 +78,43 @@ pub fn verify(store: &Store, sample: Option<u64>, out: &mut dyn Write) -> Result
         grouped(checked),
         counted(stored, "stored game")
     )?;
-    Ok(differing == 0 && sampler.left == 0)
+    Ok(differing == 0 && unaccounted == 0)
+}
+
+/// What a database held at one moment.
+struct Stock {
+    /// Each with the games that no later one has.
+    tournaments: Vec<(Tournament, Vec<Stint>)>,
+    stored: u64,
+    unaccounted: u64,
+}
+
+impl Stock {
+    fn of(store: &Store) -> Result<Self> {
+        store.last_tournament()?;
+        store.check_every_page()?;
+        // A doctored file can give two keys one row, which then has to be true of both.
+        let (mut keys, mut counts, mut tournaments) = (HashSet::new(), HashMap::new(), Vec::new());
+        for tournament in store.tournaments()? {
+            let (tournament, mut runs) = (tournament?, Vec::new());
+            for pairing in
+                tournament.distinct_pairings().filter(|&p| keys.insert(tournament.key(p)))
+            {
+                let row = store.row_of(&tournament, pairing)?;
+                let stored = store.stored(row, 0..GAMES_PER_PAIRING)?;
+                counts.insert(row, stored.iter().map(|games| games.len() as u64).sum::<u64>());
+                runs.extend(stored.into_iter().map(|games| Stint { pairing, row, games }));
+            }
+            for bot in runs.iter().flat_map(|run| tournament.entrants(run.pairing)) {
+                if !store.has_module(&bot.module)? {
+                    return Err(store.lacks_a_bot());
+                }
+            }
+            tournaments.extend((!runs.is_empty()).then_some((tournament, runs)));
+        }
+        let stored = store.count_all()?;
+        Ok(Self { tournaments, stored, unaccounted: stored.saturating_sub(counts.values().sum()) })
+    }
 }
 
 struct Claim {
@@ -145,7 +174,6 @@ impl Sampler {
     }
 
     fn takes(&mut self) -> bool {
-        // Another run may be adding games meanwhile.
         let takes = self.left == 0 || self.dice.below(self.left) < self.wanted;
         self.left = self.left.saturating_sub(1);
         self.wanted = self.wanted.saturating_sub(takes.into());

@@ -85,7 +85,25 @@ fn the_example_tournaments_run_and_one_builds_a_workspace_member_elsewhere() {
             as_author(&desk, &script).ok().says(r#""quarantined": []"#);
         }
     }
-    assert!(desk.path("elsewhere/wasm32-unknown-unknown/release/tracker.wasm").exists());
+    desk.shell("ls elsewhere/ratrace/*/wasm32-unknown-unknown/release/tracker.wasm").ok();
+}
+
+#[test]
+#[ignore = "needs the wasm target"]
+fn namesakes_in_a_shared_target_folder_stay_apart_and_rustflags_add_to_the_crates_own() {
+    let desk = Desk::with(
+        "[wumpus]\ngames = 5\nguessers = [{ name = 'old', build = 'old/tom' }, { name = 'new', build = 'new/tom' }]",
+    );
+    desk.shell("$R new guesser old/tom && $R new guesser new/tom").ok();
+    let source = String::from_utf8(desk.read("new/tom/src/lib.rs")).unwrap();
+    let line = "let squares: Vec<Square>";
+    let change = format!("assert!(view.clue.is_none() || !cfg!(flagged)); {line}");
+    desk.write("new/tom/src/lib.rs", source.replace(line, &change));
+    let script =
+        "export CARGO_TARGET_DIR=$PWD/shared RUSTFLAGS='--cfg flagged'; $R run; $R check old/tom";
+    as_author(&desk, script).ok().says("at most 128 of 65,536 KiB");
+    let report = desk.json("show");
+    assert_eq!([&row(&report, "old")["forfeits"], &row(&report, "new")["forfeits"]], [0, 5]);
 }
 
 #[test]

@@ -25,6 +25,55 @@ fn files_of_one_name_take_their_folders_names() {
 }
 
 #[test]
+fn a_lone_entry_has_its_folders_name_and_answers_to_its_files() {
+    let desk = Desk::with("[wumpus]\ngames = 1\nguessers = ['entries/*/bot.wasm']");
+    desk.write("entries/alice/bot.wasm", bundled("sweeper"));
+    assert_eq!(names(&desk), ["alice"]);
+    assert_eq!(desk.json("show --bot bot")["bot"], "alice");
+    desk.write("entries/bob/bot.wasm", bundled("eliminator"));
+    assert_eq!(names(&desk), ["alice", "bob"]);
+    assert_eq!(desk.json("show --bot bot")["bot"], "alice");
+    desk.run("run --results both.db").ok();
+    desk.run("show --bot bot --results both.db").exits(2).says("use `alice` or `bob`");
+}
+
+#[test]
+fn different_bots_never_look_alike() {
+    let names = ["student-2026-0141", "student-2026-0142", "student\u{200b}-2026-0142"];
+    let desk = Desk::with("[fluffy-cat]\ngames = 1\ncats = ['builtin:tracker']\nmice = ['*.wasm']");
+    names.iter().for_each(|name| desk.write(format!("{name}.wasm"), bundled("runner")));
+    desk.run("run").ok();
+    for format in ["table", "markdown"] {
+        let out = desk.run(&format!("show --format {format}")).ok().out;
+        let cross_table = out.split_once("Cross table").unwrap().1.split_once("Gap is").unwrap().0;
+        assert!(names[..2].iter().all(|name| cross_table.matches(name).count() == 1), "{out}");
+        assert!(!out.contains('\u{200b}'));
+    }
+}
+
+#[test]
+fn a_sheet_has_no_formula_where_semicolons_split_it_and_excels_names_its_settings() {
+    let desk = Desk::with_entries(2);
+    for name in ["x;=2+3;", "y; \"@a", "Zoë"] {
+        desk.write(format!("entries/{name}.wasm"), bundled("sweeper"));
+    }
+    let plain = desk.run("run --format csv").ok().says(",x;'=2+3;,").says(r#","y;' ""@a","#).out;
+    let excel = desk
+        .run("show --format excel")
+        .ok()
+        .says("boards classic. Seed 0. Fuel: 100,000,000 a turn")
+        .out;
+    let lines = excel.strip_prefix('\u{feff}').unwrap().split_terminator("\r\n");
+    assert_eq!(
+        lines.zip(plain.lines()).filter(|(excel, plain)| excel.starts_with(plain)).count(),
+        5
+    );
+    assert!(
+        plain.starts_with("game,") && plain.lines().next().unwrap().ends_with(",status,reason")
+    );
+}
+
+#[test]
 fn a_file_whose_name_is_not_utf_8_still_plays() {
     let desk = Desk::with_entries(1);
     desk.write(std::ffi::OsStr::from_bytes(b"entries/ren\xe9.wasm"), bundled("sweeper"));
@@ -117,12 +166,14 @@ fn inputs_past_a_limit_are_refused_under_a_cap_on_memory_and_time() {
     desk.write("bots.toml", format!("[wumpus]\nguessers = [{}]", list(10_001)));
     desk.write("pairs.toml", format!("[fluffy-cat]\ncats = [{0}]\nmice = [{0}]", list(2_001)));
     desk.write("deep.toml", format!("seed = {}", "[".repeat(500_000)));
+    desk.write("phrase.toml", format!("seed = '{}'", "x".repeat(1_025)));
     desk.write("utf16.toml", b"\xff\xfe[\0");
     let cases = [
         ("/dev/zero", "1 MiB"),
         ("bots.toml", "10,000 bots"),
         ("pairs.toml", "4,000,000 pairings"),
-        ("deep.toml", "deep.toml:1"),
+        ("deep.toml", "remove the extra brackets"),
+        ("phrase.toml", "use a shorter passphrase"),
         ("utf16.toml", "as UTF-8"),
     ];
     for (file, words) in cases {

@@ -18,9 +18,9 @@ fn stored(desk: &Desk) -> i64 {
     desk.database().query_row("SELECT count(*) FROM games", [], |row| row.get(0)).unwrap_or(0)
 }
 
-fn wait_for_a_stored_game(desk: &Desk, run: &mut Child) {
+fn wait_for_more_than(games: i64, desk: &Desk, run: &mut Child) {
     for _try in 0..6_000 {
-        if desk.path("tournament.results.db").exists() && stored(desk) > 0 {
+        if desk.path("tournament.results.db").exists() && stored(desk) > games {
             return;
         }
         sleep(Duration::from_millis(10));
@@ -37,13 +37,15 @@ fn after_kills_at_seeded_moments_the_output_is_that_of_an_unbroken_run() {
     for kill in 0..12 {
         let (mut child, before) = (start(&desk), if kill > 4 { stored(&desk) } else { 0 });
         if kill == 4 {
-            wait_for_a_stored_game(&desk, &mut child);
+            wait_for_more_than(0, &desk, &mut child);
         }
-        sleep(Duration::from_millis(rng.below(if kill < 4 { 40 } else { 400 }) as u64));
+        sleep(Duration::from_millis(rng.below(if kill <= 4 { 40 } else { 400 }) as u64));
         child.kill().unwrap();
-        child.wait().unwrap();
+        let was_cut_short = child.wait().unwrap().code().is_none();
+        assert!(was_cut_short || kill > 4);
         if kill >= 4 {
-            desk.run("show").ok();
+            let is_finished = desk.json("show")["finished"] == true;
+            assert!(!is_finished || kill > 4);
             assert!(stored(&desk) >= before);
         }
     }
@@ -58,7 +60,7 @@ fn ctrl_c_stops_an_endless_game_keeps_the_finished_ones_and_says_how_to_go_on() 
     );
     desk.wat("z.wasm", &late_offender("", "(loop br 0)"));
     let mut child = start(&desk);
-    wait_for_a_stored_game(&desk, &mut child);
+    wait_for_more_than(0, &desk, &mut child);
     kill_process(Pid::from_child(&child), Signal::INT).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(130));
@@ -69,7 +71,26 @@ fn ctrl_c_stops_an_endless_game_keeps_the_finished_ones_and_says_how_to_go_on() 
 #[test]
 fn two_runs_on_one_file_both_end_with_the_right_results() {
     let desk = Desk::with(LONG);
-    let outputs = [start(&desk), start(&desk)].map(|child| child.wait_with_output().unwrap());
+    let mut first = start(&desk);
+    wait_for_more_than(0, &desk, &mut first);
+    // The first is held between two commits, until the second has stored games of its own.
+    let signal = |child: &Child, signal| kill_process(Pid::from_child(child), signal).unwrap();
+    let lock = desk.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    signal(&first, Signal::STOP);
+    sleep(Duration::from_millis(50));
+    drop(lock);
+    let (before, mut second) = (stored(&desk), start(&desk));
+    wait_for_more_than(before, &desk, &mut second);
+    signal(&first, Signal::CONT);
+    let outputs = [first, second].map(|child| child.wait_with_output().unwrap());
+    let counts = [200_000, 200_000 - before].map(|games| format!("played {games} games"));
+    assert!(
+        outputs
+            .iter()
+            .zip(counts)
+            .all(|(output, count)| String::from_utf8_lossy(&output.stderr).contains(&count))
+    );
     let alone = desk.run("run --results alone.db --format json").ok().out;
     assert!(
         outputs.iter().all(|output| output.status.success() && output.stdout == alone.as_bytes()),

@@ -1,6 +1,8 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::support::*;
 
 const ANSWERS: &str = "4\nYou hit a wumpus!\n4\n4\nYou hit a wumpus!\n4\nYou hit a wumpus!\n6\nYou hit a wumpus!\nYour score is 6 moves.\n";
@@ -96,7 +98,7 @@ fn the_interactor_tells_failures_apart_and_gives_a_command_that_repeats_each() {
         ("echo 0; read d", "early exit: it exited in round 2"),
         (
             "echo 0; read d; echo oops >&2; kill -SEGV $$",
-            "crash: killed by SIGSEGV in round 2 cat: 0 judge: 4 stderr: oops",
+            "crash: killed by SIGSEGV in round 2 (a bad pointer, or a stack overflow) cat: 0 judge: 4 stderr: oops",
         ),
         ("exit 3", "crash: exit status 3"),
         ("read d", "flush"),
@@ -129,4 +131,41 @@ fn the_interactor_leaves_no_process_behind() {
         Vec::from_iter(pids.lines().map(|pid| std::path::Path::new("/proc").join(pid).exists())),
         [false, false]
     );
+}
+
+#[test]
+fn the_program_ends_with_the_interactor_whatever_ends_that() {
+    fn within_a_minute(is_so: impl Fn() -> bool) -> bool {
+        (0..6_000)
+            .any(|_| is_so() || (std::thread::sleep(std::time::Duration::from_millis(10)), false).1)
+    }
+    for signal in [Signal::HUP, Signal::QUIT, Signal::KILL, Signal::TERM] {
+        let desk = Desk::new();
+        desk.write(
+            "cat.sh",
+            "sleep 600 & a=$!; setsid sleep 600 & echo $$ $a $! > new; mv new pids; sleep 600",
+        );
+        let mut judge =
+            desk.command("judge fluffy-cat --mouse builtin:coward --timeout 600 -- sh cat.sh");
+        let mut judge = judge.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        assert!(within_a_minute(|| desk.path("pids").exists()));
+        kill_process(Pid::from_child(&judge), signal).unwrap();
+        judge.wait().unwrap();
+        for pid in String::from_utf8(desk.read("pids")).unwrap().split_whitespace() {
+            let status = || std::fs::read_to_string(format!("/proc/{pid}/status"));
+            assert!(
+                within_a_minute(|| status().map_or(true, |status| status.contains("zombie"))),
+                "{signal:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_interactor_spares_what_it_did_not_start_and_lifts_the_stacks_limit() {
+    let desk = Desk::new();
+    desk.write("cat.sh", "ulimit -s > stack; exec \"$R\" stdio builtin:stalker");
+    let judge = "exec $R judge fluffy-cat --mouse builtin:coward -- sh cat.sh > >(tee log)";
+    desk.shell(&format!("ulimit -Ss 8192; {judge}")).ok().says("passed 8 of 8");
+    assert_eq!(desk.read("stack"), b"1048576\n");
 }

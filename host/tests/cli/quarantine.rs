@@ -131,3 +131,21 @@ fn mutated_modules_play_or_are_quarantined() {
         "{played} and {quarantined}"
     );
 }
+
+#[test]
+fn the_trial_is_played_under_the_tournaments_own_rules() {
+    let cat = r#"(module (memory 1) (func (export "cat_v1_turn") (param i64) (result i32) i32.const 0)
+        (func (export "cat_v1_start") (param i64 i32) (drop (memory.grow (i32.div_u (local.get 1) (i32.const 64))))))"#;
+    for (rules, status) in
+        [("max-rounds = 500\n[limits]\nmemory-mib = 4", 0), ("max-rounds = 100_000", 1)]
+    {
+        let desk = Desk::with(&format!(
+            "[fluffy-cat]\ngames = 1\ncats = ['a.wasm', 'builtin:tracker']\nmice = ['builtin:runner']\n{rules}"
+        ));
+        desk.wat("a.wasm", cat);
+        desk.run("check a.wasm --tournament tournament.toml").exits(status);
+        desk.run("compare a.wasm builtin:tracker --tournament tournament.toml --max-scenarios 1")
+            .exits(2 * status);
+        assert_eq!(desk.json("run")["quarantined"].as_array().unwrap().len(), status as usize);
+    }
+}

@@ -201,14 +201,8 @@ fn a_strangers_database_gets_the_same_checks() {
 #[test]
 fn the_format_1_fixture_opens_whole() {
     let desk = Desk::new();
-    desk.write(
-        "old.results.db",
-        std::fs::read(project("host/tests/fixtures/format-1.db")).unwrap(),
-    );
-    let expected: serde_json::Value = serde_json::from_slice(
-        &std::fs::read(project("host/tests/fixtures/format-1.json")).unwrap(),
-    )
-    .unwrap();
+    desk.write("old.results.db", fixture("format-1.db"));
+    let expected: serde_json::Value = serde_json::from_slice(&fixture("format-1.json")).unwrap();
     assert_holds(
         &json!({ "show": desk.json("show"), "games": desk.json("show --games") }),
         &expected,
@@ -249,4 +243,13 @@ fn games_of_another_engine_are_never_reused_and_replay_and_verify_say_so() {
     desk.run("run --results new.db").ok();
     desk.run("merge tournament.results.db new.db --results all.db").exits(2).says("engine version");
     desk.run("run").ok().says("played 2 games, reused 0");
+}
+
+#[test]
+fn a_large_seed_is_text_too() {
+    let report = Desk::with(SMALL).json("run --seed 9007199254740993");
+    assert_eq!(
+        json!([report["seed"], report["seed_text"]]),
+        json!([9_007_199_254_740_993_u64, "9007199254740993"])
+    );
 }

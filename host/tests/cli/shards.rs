@@ -82,3 +82,21 @@ fn a_pack_carries_the_bots_and_asks_only_for_unplayed_games() {
         home.json("run --results alone.db")
     );
 }
+
+#[test]
+fn what_would_fail_at_the_end_is_refused_before_any_work() {
+    let desk = Desk::with(SMALL);
+    desk.run("pack --shards 1 --output missing/pack").exits(2).says("writable folder");
+    assert!(!desk.path("tournament.results.db").exists());
+    desk.run("pack --shards 1 --output pack").ok();
+    desk.run("run --pack pack --results 1.db --format html").exits(2).says("needs the bots");
+    assert!(!desk.path("1.db").exists());
+    desk.run("run --pack pack --results 1.db").ok();
+    desk.run("merge 1.db --results 2.db --format html").exits(2).says("needs the bots");
+    assert!(!desk.path("2.db").exists());
+    desk.run("merge 1.db --results tournament.results.db --format html").ok();
+
+    desk.write("tournament.toml", "[wumpus]\nguessers = [{ build = 'never-built' }]");
+    desk.run("run --results missing/a.db").exits(2).says("writable folder");
+    desk.run("run --results tournament.toml").exits(2).says("not a ratrace results database");
+}

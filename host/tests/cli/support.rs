@@ -26,6 +26,10 @@ pub fn bundled(name: &str) -> Vec<u8> {
     fs::read(project(&format!("host/bundled/{name}.wasm"))).unwrap()
 }
 
+pub fn fixture(name: &str) -> Vec<u8> {
+    fs::read(project(&format!("host/tests/fixtures/{name}"))).unwrap()
+}
+
 /// A guesser in WAT, with `$turn` counting from 0, a page of memory and the log.
 pub fn guesser(items: &str, body: &str) -> String {
     format!(

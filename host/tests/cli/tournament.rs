@@ -27,7 +27,8 @@ fn golden_playthroughs() {
 
 #[test]
 fn json_is_byte_identical_for_any_number_of_jobs() {
-    let desk = Desk::with(SMALL);
+    // Enough games for the workers to copy their bots into engines of their own.
+    let desk = Desk::with(&SMALL.replace("games = 30", "games = 6_000"));
     let [one, two, seven] = [1, 2, 7].map(|jobs| {
         desk.run(&format!("run --jobs {jobs} --results {jobs}.db --format json")).ok().out
     });
@@ -87,6 +88,32 @@ fn the_leaderboards_follow_from_the_games() {
         let gaps =
             samples(second).into_iter().zip(samples(leader)).map(|(own, best)| sign * (own - best));
         assert_matches(gaps.collect(), &behind["gap"], &behind["gap_ci95"]);
+    }
+}
+
+#[test]
+fn intervals_follow_from_the_games_across_blocks_and_for_unevenly_repeated_scenarios() {
+    let listed = format!("boards = {:?}", Vec::from_iter((0..6_000).map(|n| 10_000 + 137 * n)));
+    for boards in ["", &listed] {
+        let desk = Desk::with(&format!(
+            "[wumpus]\ngames = 9_000\n{boards}\nguessers = ['builtin:sweeper']"
+        ));
+        let mut samples = std::collections::HashMap::<String, (f64, f64)>::new();
+        for game in desk.games() {
+            let mut squares: Vec<u8> = serde_json::from_value(game["wumpuses"].clone()).unwrap();
+            squares.sort();
+            let key =
+                if boards.is_empty() { game["index"].to_string() } else { format!("{squares:?}") };
+            let (total, games) = samples.entry(key).or_default();
+            (*total, *games) = (*total + game["score"].as_f64().unwrap(), *games + 1.0);
+        }
+        let (count, mean) =
+            (samples.len() as f64, samples.values().map(|sample| sample.0).sum::<f64>() / 9e3);
+        let spread: f64 =
+            samples.values().map(|(total, games)| (total - games * mean).powi(2)).sum();
+        let margin = 1.9603 * (spread * count / (count - 1.0)).sqrt() / 9e3;
+        let found = row(&desk.json("show"), "sweeper")["ci95"][1].as_f64().unwrap();
+        assert!(count > 4_096.0 && (found - mean - margin).abs() < 1e-4, "{found} {mean} {margin}");
     }
 }
 

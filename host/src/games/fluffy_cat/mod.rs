@@ -13,12 +13,12 @@ use ratrace_sdk::abi::decode_cat_move;
 use ratrace_sdk::fluffy_cat::{Chase, MAX_ROUNDS, Outcome};
 use serde_json::{Map, Value, json};
 
-use super::{Game, Rules, Story};
+use super::{Game, Prompt, Rules, Story};
 use crate::config::Table;
 use crate::error::Result;
 use crate::limits;
 use crate::play::{Chair, Ending, Stop};
-use crate::seed::Deal;
+use crate::seed::{Deal, Listing};
 
 pub static GAME: Game = Game {
     name: "fluffy-cat",
@@ -51,8 +51,17 @@ impl Rules for FluffyCat {
         pairs.into_iter().map(|(key, value)| (key.into(), value)).collect()
     }
 
-    fn listed(&self) -> Option<u32> {
+    fn listed(&self) -> Option<Listing> {
         self.starts.listed()
+    }
+
+    fn spread(&self) -> f64 {
+        self.max_rounds.into()
+    }
+
+    fn opening(&self, seat: usize, deal: &Deal) -> Prompt {
+        let mouse = self.starts.choose(deal).point();
+        if seat == CAT { roles::BLIND } else { [0, 0, mouse.x.into(), mouse.y.into()] }
     }
 
     fn turn_limit(&self) -> u32 {

@@ -5,7 +5,6 @@ use std::io::Write;
 use ratrace_sdk::abi::{decode_cat_move, decode_step, encode_cat_move, encode_step};
 use ratrace_sdk::fluffy_cat::{CatMove, Direction, MouseView};
 
-use super::starts::log_uniform;
 use crate::error::Result;
 use crate::games::{Better, Int, Prompt, Protocol, Role};
 use crate::lines::Lines;
@@ -14,7 +13,7 @@ use crate::play::{Chair, Stop};
 pub const CAT: usize = 0;
 pub const MOUSE: usize = 1;
 
-const BLIND: Prompt = [-1, 0, 0, 0];
+pub(super) const BLIND: Prompt = [-1, 0, 0, 0];
 
 pub static ROLES: [Role; 2] = [
     Role {
@@ -22,7 +21,6 @@ pub static ROLES: [Role; 2] = [
         plural: "cats",
         better: Better::Lower,
         parameters: &[Int::I64],
-        opening: |_| BLIND,
         is_legal: |answer| decode_cat_move(answer).is_some(),
         legal_answers: "0, or one or two of the ASCII letters R, U, L and D, the first in the low byte",
         protocol: Protocol {
@@ -46,10 +44,6 @@ pub static ROLES: [Role; 2] = [
         plural: "mice",
         better: Better::Higher,
         parameters: &[Int::I32; 4],
-        opening: |dice| {
-            let mouse = log_uniform(dice).point();
-            [0, 0, mouse.x.into(), mouse.y.into()]
-        },
         is_legal: |answer| decode_step(answer).is_some(),
         legal_answers: "one of the ASCII letters R, U, L and D",
         protocol: Protocol {

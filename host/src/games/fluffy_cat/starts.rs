@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::config::Value;
 use crate::error::Result;
-use crate::seed::{Deal, Dice};
+use crate::seed::{Deal, Dice, Listing};
 
 pub enum Starts {
     LogUniform,
@@ -47,9 +47,11 @@ impl Starts {
         }
     }
 
-    pub(super) fn listed(&self) -> Option<u32> {
+    pub(super) fn listed(&self) -> Option<Listing> {
         match self {
-            Self::Listed(starts) => Some(starts.len() as u32),
+            Self::Listed(starts) => {
+                Some(Listing::of(starts.iter().map(|s| (s.point().x, s.point().y))))
+            }
             _ => None,
         }
     }
@@ -80,7 +82,7 @@ fn in_square(reach: i32, dice: &mut Dice) -> Result<Start, StartError> {
 
 /// A start with a chance in proportion to 1/distance², so each doubling of distance is about as
 /// likely as the next. It uses no floats, whose last digits differ between platforms.
-pub(super) fn log_uniform(dice: &mut Dice) -> Start {
+fn log_uniform(dice: &mut Dice) -> Start {
     loop {
         let inner: i64 = 1 << dice.below(10);
         let reach = 2 * inner - 1;

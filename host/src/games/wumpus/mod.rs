@@ -11,11 +11,11 @@ use ratrace_sdk::abi::decode_square;
 use ratrace_sdk::wumpus::{Board, Hunt, MAX_GUESSES, Outcome, Square};
 use serde_json::{Map, Value, json};
 
-use super::{Game, Rules, Story};
+use super::{Game, Prompt, Rules, Story};
 use crate::config::{self, Table};
 use crate::error::Result;
 use crate::play::{Chair, Ending, Stop};
-use crate::seed::{Deal, Dice};
+use crate::seed::{Deal, Dice, Listing};
 
 pub static GAME: Game = Game {
     name: "wumpus",
@@ -77,11 +77,21 @@ impl Rules for Boards {
         Map::from_iter([("boards".into(), boards)])
     }
 
-    fn listed(&self) -> Option<u32> {
+    fn listed(&self) -> Option<Listing> {
         match self {
-            Self::Listed(seeds) => Some(seeds.len() as u32),
+            Self::Listed(seeds) => Some(Listing::of(seeds.iter().map(|&seed| {
+                Board::classic(seed).squares().iter().map(Square::number).collect::<Vec<_>>()
+            }))),
             _ => None,
         }
+    }
+
+    fn spread(&self) -> f64 {
+        f64::from(MAX_GUESSES - 4)
+    }
+
+    fn opening(&self, _: usize, _: &Deal) -> Prompt {
+        role::BLIND
     }
 
     fn turn_limit(&self) -> u32 {

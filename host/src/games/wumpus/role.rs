@@ -19,7 +19,6 @@ pub(super) static ROLES: [Role; 1] = [Role {
     plural: "guessers",
     better: Better::Lower,
     parameters: &[Int::I32; 2],
-    opening: |_| BLIND,
     is_legal: |answer| decode_square(answer).is_some(),
     legal_answers: "a square from 0 to 99",
     protocol: Protocol {

@@ -54,6 +54,7 @@ impl Report<'_> {
                 settings => settings_text(division),
                 scoring => division.game.scoring,
                 unfinished => self.unfinished_text(number),
+                coverage => self.coverage_text(number),
                 leaderboards,
                 heat_map => if let [first, second] = boards[..] { heat_map(first, second) } else { Value::UNDEFINED },
             });

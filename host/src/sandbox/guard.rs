@@ -1,0 +1,105 @@
+//! Stops a game of revision 1 that takes far longer than its fuel says. Anyone can hand us a
+//! database that names that revision. This is the one place where a clock decides anything, so what
+//! it ends in is a fault of the host and never a score.
+//!
+//! The bot runs on a fiber and yields now and then. Its machine code is unchanged, and so are its
+//! fuel and the depth at which its stack overflows.
+
+use std::pin::Pin;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::task::{Context, Poll, Wake, Waker};
+use std::time::{Duration, Instant};
+
+use rustix::time::{ClockId, clock_gettime};
+
+use super::Failure;
+
+pub const FUEL_BETWEEN_YIELDS: u64 = 1_000_000;
+/// Enough for a bot that misses the cache with every read.
+const NANOSECONDS_PER_FUEL: u64 = 100;
+/// What switching to the fiber and back counts as.
+const FUEL_PER_SWITCH: u64 = 100;
+const GRACE: Duration = Duration::from_secs(3);
+
+pub struct Guard(Mutex<Account>);
+
+struct Account {
+    /// The time that the bot has run, before `resumed`.
+    busy: Duration,
+    resumed: Instant,
+    thread_time_at_start: Duration,
+    switches: u64,
+    yields: u64,
+    /// The most fuel that the bot is known to have used, from its turns and its calls to the host.
+    fuel: u64,
+}
+
+impl Guard {
+    pub fn new() -> Arc<Self> {
+        Arc::new(Self(Mutex::new(Account {
+            busy: Duration::ZERO,
+            resumed: Instant::now(),
+            thread_time_at_start: thread_time(),
+            switches: 0,
+            yields: 0,
+            fuel: 0,
+        })))
+    }
+
+    fn account(&self) -> MutexGuard<'_, Account> {
+        self.0.lock().expect("only this thread takes the lock")
+    }
+
+    /// Runs the bot until it is done, or waits for something other than more fuel.
+    pub fn poll<T>(
+        self: &Arc<Self>,
+        mut bot: Pin<&mut (impl Future<Output = T> + ?Sized)>,
+    ) -> Result<Poll<T>, Failure> {
+        let waker = Waker::from(self.clone());
+        loop {
+            let yields = {
+                let mut account = self.account();
+                account.resumed = Instant::now();
+                account.switches += 1;
+                account.yields
+            };
+            let poll = bot.as_mut().poll(&mut Context::from_waker(&waker));
+            self.check(0)?;
+            if poll.is_ready() || self.account().yields == yields {
+                return Ok(poll);
+            }
+        }
+    }
+
+    /// Fails if the bot, which has used at least `fuel`, is overdue.
+    pub fn check(&self, fuel: u64) -> Result<(), Failure> {
+        let (mut account, now) = (self.account(), Instant::now());
+        let lap = now - std::mem::replace(&mut account.resumed, now);
+        account.busy += lap;
+        account.fuel = account.fuel.max(fuel);
+        let fuel = account.fuel
+            + account.yields * FUEL_BETWEEN_YIELDS
+            + account.switches * FUEL_PER_SWITCH;
+        let allowed = GRACE + Duration::from_nanos(fuel * NANOSECONDS_PER_FUEL);
+        // A process that was stopped or starved has let time pass, but has not used it.
+        if account.busy > allowed && thread_time() - account.thread_time_at_start > allowed {
+            return Err(Failure::Fault(
+                "a bot takes far longer than its fuel says, as engine revision 1 allowed. Its games \
+                 cannot be played again; `ratrace run` plays them anew under the newest revision"
+                    .into(),
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// The engine asks to be polled again whenever it yields.
+impl Wake for Guard {
+    fn wake(self: Arc<Self>) {
+        self.account().yields += 1;
+    }
+}
+
+fn thread_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}

@@ -1,0 +1,124 @@
+//! The files in `fixtures` were written by the release that had only revision 1. Never rewrite them.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn with_fixture(name: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("old.results.db", fixture(name));
+    desk
+}
+
+/// The fuel of a guesser's third turn, less that of its second.
+fn fuel_of(items: &str, body: &str) -> u64 {
+    let desk = Desk::with("[wumpus]\nboards = [132]\nguessers = ['a.wasm']");
+    desk.wat("a.wasm", &late_offender(items, body));
+    let fuel = &replay(&desk, &desk.games()[0])["fuel"]["guesser"];
+    fuel[2].as_u64().unwrap() - fuel[1].as_u64().unwrap()
+}
+
+#[test]
+fn revision_1_games_replay_and_verify_with_their_own_prices_stack_and_wasi() {
+    let desk = with_fixture("revision-1.db");
+    let before = desk.read("old.results.db");
+    assert_eq!(desk.run("verify").ok().says("24 of 24 stored games again: all match").err, "");
+    let games = desk.json("show --games");
+    let ending = |bot: &str| {
+        let game = replay(&desk, games_of(games.as_array().unwrap(), bot)[0]);
+        json!([game["outcome"], game["forfeit"]["reason"]])
+    };
+    assert_eq!(
+        Value::from_iter(["deep", "too-deep", "endless", "overdrawn", "enosys"].map(ending)),
+        json!([
+            ["cleared", null],
+            ["forfeit", "trap"],
+            ["forfeit", "out-of-fuel"],
+            ["forfeit", "trap"],
+            ["cleared", null]
+        ])
+    );
+    assert!(desk.read("old.results.db") == before);
+}
+
+#[test]
+fn a_revision_1_pack_plays_as_it_did_then() {
+    let desk = with_fixture("revision-1.db");
+    desk.write("pack", fixture("format-1.pack"));
+    desk.run("run --pack pack --results new.db").ok().says("played 24 games");
+    desk.run("merge new.db --results old.results.db").ok().says("added 0 games");
+}
+
+#[test]
+fn a_revision_1_game_that_buys_time_ends_as_a_fault_of_the_host() {
+    let desk = with_fixture("revision-1-slow.db");
+    for game in desk.json("show --games").as_array().unwrap() {
+        let ran = desk.run(&format!("replay {}", game["id"])).exits(1).says("a fault of the host");
+        assert_eq!(ran.out, "");
+    }
+}
+
+#[test]
+fn revision_2_has_these_prices() {
+    let locals = |count: usize| format!("(local {})", "i32 ".repeat(count));
+    let sets =
+        |count: usize| String::from_iter((0..count).map(|n| format!("i32.const 0 local.set {n} ")));
+    let never = "(i32.load (i32.const 0))";
+    let table = "(table 9 funcref) (elem (i32.const 0) $f) (func $f)";
+    let cases = [
+        (String::new(), "(loop) (loop) nop", 3),
+        (String::new(), "(block (drop (i32.const 0)))", 1),
+        ("(func $f)".into(), "call $f", 5),
+        ("(func $f call $g) (func $g)".into(), "call $f", 11),
+        (table.into(), "(call_indirect (i32.const 0))", 10),
+        (table.into(), "(table.copy (i32.const 1) (i32.const 0) (i32.const 4))", 39),
+        (String::new(), "(drop (i64.rem_u (i64.const 9) (i64.const 2)))", 6),
+        (String::new(), "(drop (f64.sqrt (f64.div (f64.const 1) (f64.const 3))))", 16),
+        (String::new(), "(drop (f64.nearest (f64.max (f64.const 1) (f64.const 3))))", 6),
+        (String::new(), "(memory.fill (i32.const 0) (i32.const 0) (i32.const 500))", 513),
+        (String::new(), "(drop (memory.grow (i32.const 2)))", 611),
+        (String::new(), "(call $log (i32.const 0) (i32.const 7))", 113),
+        (format!("(func $f {})", locals(8_000)), "call $f", 1_005),
+        (format!("(func $f {} (if {never} (then {})))", locals(80), sets(80)), "call $f", 28),
+        (
+            format!("(func $f {} (loop (if {never} (then {} {}))))", locals(7), sets(7), sets(7)),
+            "call $f",
+            10,
+        ),
+        (
+            format!(
+                "(func $f (loop (if {never} (then (drop (f32.const 1) {})))))",
+                "f32.sqrt ".repeat(50)
+            ),
+            "call $f",
+            109,
+        ),
+    ];
+    let found = cases.iter().map(|(items, body, _)| fuel_of(items, body));
+    assert_eq!(Vec::from_iter(found), cases.each_ref().map(|case| case.2));
+}
+
+#[test]
+fn work_on_the_way_back_from_deep_recursion_stops_at_the_limit() {
+    let desk = Desk::with(
+        "[limits]\nfuel-per-turn = 1_000_000\n[wumpus]\ngames = 1\nguessers = ['*.wasm']",
+    );
+    let work = "(i32.store (i32.const 0) (local.get 0))".repeat(50);
+    for (name, exit) in [
+        ("end", ""),
+        ("return", "return"),
+        ("br", "br 0"),
+        ("br_if", "(br_if 0 (i32.const 1))"),
+        ("br_table", "(block (br_table 1 0 (i32.const 0)))"),
+    ] {
+        let descend = format!(
+            "(func $f (param i32) (if (local.get 0) (then (call $f (i32.sub (local.get 0) (i32.const 1))))) {work} {exit})"
+        );
+        // It would reach the `unreachable` only if nothing checked its fuel on the way.
+        desk.wat(
+            &format!("{name}.wasm"),
+            &late_offender(&descend, "(call $f (i32.const 30000)) unreachable"),
+        );
+    }
+    assert!(desk.games().iter().all(|game| game["forfeit"]["reason"] == "out-of-fuel"));
+}
