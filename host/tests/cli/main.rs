@@ -11,6 +11,7 @@ mod durability;
 mod forfeits;
 mod install;
 mod judge;
+mod keys;
 mod languages;
 mod play;
 mod quarantine;
