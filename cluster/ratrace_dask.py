@@ -11,10 +11,10 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-import cloudpickle
 from distributed import Client, KilledWorker, LocalCluster, as_completed
 from tqdm import tqdm
 
@@ -22,16 +22,22 @@ RETRIES = 2
 FORMATS = ["table", "json", "csv", "excel", "markdown", "html"]
 
 
-def play_shard(pack: bytes, shard: str, ratrace: str) -> bytes:
-    """Runs on a worker. A task is one thread's work, so it plays on one core."""
-    with tempfile.TemporaryDirectory() as folder:
-        pack_file, results = Path(folder, "pack"), Path(folder, "results")
-        pack_file.write_bytes(pack)
-        options = [f"--pack={pack_file}", f"--shard={shard}", f"--results={results}", "--jobs=1"]
-        run = subprocess.run([ratrace, "run", *options], capture_output=True, check=False)
-        if run.returncode != 0:
-            raise RuntimeError(f"shard {shard} failed: {run.stderr.decode(errors='replace')}")
-        return results.read_bytes()
+def shard_player(ratrace: str) -> Callable[[bytes, str], bytes]:
+    """Workers lack this module. A nested function travels to them whole, rather than by name."""
+
+    def play_shard(pack: bytes, shard: str) -> bytes:
+        """A task is one thread's work, so it plays on one core."""
+        with tempfile.TemporaryDirectory() as folder:
+            pack_file, results = Path(folder, "pack"), Path(folder, "results")
+            pack_file.write_bytes(pack)
+            options = [f"--pack={pack_file}", f"--shard={shard}", f"--results={results}"]
+            command = [ratrace, "run", "--jobs=1", *options]
+            run = subprocess.run(command, capture_output=True, check=False)
+            if run.returncode != 0:
+                raise RuntimeError(f"shard {shard} failed: {run.stderr.decode(errors='replace')}")
+            return results.read_bytes()
+
+    return play_shard
 
 
 def ratrace(arguments: argparse.Namespace, *words: str, quiet: bool = False) -> bytes:
@@ -72,13 +78,11 @@ def play(arguments: argparse.Namespace, folder: Path) -> None:
         with ExitStack() as stack:
             cluster = arguments.scheduler or stack.enter_context(local_cluster())
             client = stack.enter_context(Client(cluster))
-            # Workers lack this module, so `play_shard` travels whole rather than by name.
-            cloudpickle.register_pickle_by_value(sys.modules[__name__])
             # Submitted rather than scattered, so that Dask can restore it when a worker dies.
             bots = client.submit(bytes, pack.read_bytes())
-            remote = arguments.worker_ratrace or arguments.ratrace
+            play_shard = shard_player(arguments.worker_ratrace or arguments.ratrace)
             tasks = (
-                (client.submit(play_shard, bots, shard, remote, retries=RETRIES), games)
+                (client.submit(play_shard, bots, shard, retries=RETRIES), games)
                 for shard, games in unfinished.items()
             )
             games_of = dict(tasks)
