@@ -1,28 +1,46 @@
-//! The `ratrace` command. Its interface is the command line and the JSON that it prints; bots are
-//! written against the `ratrace-sdk` crate.
+//! Repeatable bot tournaments in a WebAssembly sandbox, with sound statistics.
 //!
-//! Data flows one way: config → roster → schedule → play → store → stats → report.
-//! `docs/architecture.md` has the map.
+//! A [`TournamentSpec`] says what to play, a [`Runner`] plays it, and [`Results`] reads what was
+//! stored. None of them prints or exits, and any number of tournaments can run in one process. Bots
+//! are written against the `ratrace-sdk` crate.
+//!
+//! ```
+//! use ratrace::{Runner, TournamentSpec};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let database = folder.path().join("cup.results.db");
+//! let spec = TournamentSpec::builder()
+//!     .set("wumpus.games", 50)
+//!     .set("wumpus.guessers", ["builtin:sweeper", "builtin:eliminator"])
+//!     .build()?;
+//! let results = Runner::new().run(&spec, database)?;
+//! assert_eq!(results.leaderboards()?[0].rows[0].bot, "eliminator");
+//! # Ok::<(), ratrace::Error>(())
+//! ```
 
-mod cli;
-mod config;
-mod error;
-mod games;
-mod interrupt;
-mod judge;
-mod limits;
-mod lines;
-mod play;
-mod report;
-mod roster;
+#![warn(missing_docs)]
+
+// The layers. Each uses only those before it; `docs/architecture.md` has the map.
+mod model;
+
 mod sandbox;
-mod schedule;
-mod seed;
-mod stats;
-mod store;
-mod tasks;
-mod text;
-mod tournament;
-mod view;
 
-pub use cli::main;
+mod games;
+
+mod stats;
+
+mod store;
+
+mod engine;
+
+mod report;
+
+mod front;
+
+#[cfg(test)]
+mod tests;
+
+pub use engine::{Cancel, Event, Replay, Results, Runner, SpecBuilder, Stage, TournamentSpec};
+pub use front::main;
+pub use model::{Better, Error, ErrorKind, Forfeit, GameId, PlayedGame, Reason, SeatResult};
+pub use stats::{Leaderboard, Row};

@@ -1,86 +1,76 @@
-//! The referees. Everything else knows a game only through the types in this file and `role.rs`.
+//! The referees, and the seats from which bots, people and native programs play under them. Nothing
+//! here reads a file or prints.
 
 #[cfg(test)]
-pub mod coin_toss;
+pub mod auction;
+mod dialect;
 pub mod fluffy_cat;
-mod role;
+mod lines;
+mod native;
+mod play;
+mod screen;
+mod seat;
 pub mod wumpus;
 
-pub use role::{Better, Int, Prompt, Protocol, Role};
+pub use dialect::Dialect;
+pub use lines::{BARE_CR_FIX, Lines};
+pub use native::{NATIVE_GAMES, NativeGame, NativeRole};
+pub use play::{Playthrough, play, watch};
+pub use screen::{Ink, Screen};
+pub use seat::{History, Occupant, Seat, Speaker, Stop};
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-use crate::config::{Settings, Table};
-use crate::error::Result;
-use crate::play::{Chair, Ending};
-use crate::seed::{Deal, Listing};
-use crate::view::Screen;
+use crate::model::{Deal, PerSeat, Result, Rules, Setup, Table};
 
-pub static GAMES: &[&Game] = &[
-    &fluffy_cat::GAME,
-    &wumpus::GAME,
-    #[cfg(test)]
-    &coin_toss::GAME,
-];
-
-/// A game has one role or two.
-pub const MOST_SEATS: usize = 2;
-
-pub struct Game {
-    /// Its section in a tournament file, and its name in JSON.
-    pub name: &'static str,
-    pub title: &'static str,
-    /// In the order of their seats.
-    pub roles: &'static [Role],
-    /// What a score counts, such as "moves".
-    pub unit: &'static str,
-    /// What a newcomer needs to know about the score.
-    pub scoring: &'static str,
-    /// What `turns` counts, such as "round".
-    pub turn: &'static str,
-    pub default_games: u32,
-    /// The keys that `read_rules` takes.
-    pub keys: &'static [&'static str],
-    pub read_rules: fn(&Table) -> Result<Arc<dyn Rules>>,
-}
-
-impl Game {
-    /// The rules of a section that sets none of its keys.
-    pub fn default_rules(&'static self) -> Result<Arc<dyn Rules>> {
-        Ok(Settings::parse(self, "")?.rules)
-    }
-}
-
-/// A game as one tournament plays it.
-pub trait Rules: Send + Sync {
-    /// Every one of the game's keys, with the value that would set these rules.
-    fn settings(&self) -> Map<String, Value>;
-
-    /// The scenarios that the file lists, if it lists them.
-    fn listed(&self) -> Option<Listing>;
-
-    /// The most by which two bots' scores can differ on one scenario.
-    fn spread(&self) -> f64;
-
-    /// A first turn, for a trial.
-    fn opening(&self, seat: usize, deal: &Deal) -> Prompt;
-
+/// Applies one game's rules. This is the only place where that game's loop exists.
+pub trait Referee: Rules {
+    /// What each bot is told is the most turns that it can get.
     fn turn_limit(&self) -> u32;
 
-    /// The scenario's field in JSON: its name and value.
-    fn scenario(&self, deal: &Deal) -> (&'static str, Value);
+    /// Referees one game. Only a fault of the host is an error.
+    fn play(&self, deal: &Deal, seats: &mut [Seat]) -> Result<Ending>;
 
-    /// Referees one game, with a chair for each role.
-    fn play(&self, deal: &Deal, chairs: &mut [Chair]) -> Ending;
+    /// Gives seat number `number` a first turn, to see whether its bot can play at all.
+    fn try_out(&self, deal: &Deal, number: usize, seat: &mut Seat) -> Result<(), Stop>;
 
     /// The game in which each seat gave these legal answers.
     fn retell(&self, deal: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story>;
 }
 
+/// How a referee saw a game end.
+pub struct Ending {
+    pub outcome: &'static str,
+    pub turns: u32,
+    /// Each seat's score, and whether it has won.
+    pub scores: PerSeat<(f64, bool)>,
+}
+
+impl Ending {
+    /// Of a game with one score for all, in which a forfeit ends the game and the opponent wins.
+    /// `result` has the outcome and the winner's seat.
+    fn shared(
+        seats: &[Seat],
+        turns: u32,
+        score: i32,
+        result: Result<(&'static str, Option<usize>), Stop>,
+    ) -> Result<Self> {
+        let (outcome, winner) = match result {
+            Ok(result) => result,
+            Err(Stop::Forfeit) => {
+                ("forfeit", seats.iter().position(|seat| seat.forfeit().is_none()))
+            }
+            Err(Stop::Fault(error)) => return Err(error),
+        };
+        let scores = (0..seats.len()).map(|seat| (score.into(), winner == Some(seat)));
+        Ok(Self { outcome, turns, scores: scores.collect() })
+    }
+}
+
 /// A game as a spectator sees it. Turn 0 is the position before any move.
-pub trait Story {
+pub trait Story: Send + Sync {
     fn turns(&self) -> usize;
 
     /// An item of `moves` in JSON.
@@ -96,27 +86,7 @@ pub trait Story {
     fn draw(&self, turn: usize, screen: &mut Screen);
 }
 
-/// A role, with its game and its seat there.
-#[derive(Clone, Copy)]
-pub struct Part {
-    pub game: &'static Game,
-    pub seat: usize,
-}
-
-impl Part {
-    pub fn all() -> impl Iterator<Item = Self> {
-        GAMES.iter().flat_map(|&game| (0..game.roles.len()).map(move |seat| Self { game, seat }))
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|part| part.role().name.eq_ignore_ascii_case(name))
-    }
-
-    pub fn opponent(self) -> Option<Self> {
-        (self.game.roles.len() > 1).then(|| Self { seat: 1 - self.seat, ..self })
-    }
-
-    pub fn role(self) -> &'static Role {
-        &self.game.roles[self.seat]
-    }
+pub fn referee(setup: &Setup) -> Result<Arc<dyn Referee>> {
+    let native = NativeGame::of(&setup.game).expect("only a native game can be set up");
+    (native.read_rules)(&Table::of_json(&setup.rules.settings()))
 }

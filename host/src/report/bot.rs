@@ -1,17 +1,18 @@
 //! "Why did I lose?": one bot, in each role that it plays.
 
-use std::io::Write;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::data::{Line, cell, sheet};
+use super::data::{cell, sheet};
 use super::games::Summary;
 use super::leaderboards::decimal;
-use super::{Board, Document, Format, Report, write_json};
-use crate::error::Result;
-use crate::stats::{Profile, Row, Sample};
-use crate::text::{counted, grouped, shell_path};
-use crate::tournament::{Pairing, Quarantined};
+use super::{Board, Document, Format, Output, Report, write_json};
+use crate::engine::Subject;
+use crate::model::text::{counted, grouped, listed, shell_path};
+use crate::model::{Quarantined, Result, Score};
+use crate::stats::{Profile, Row, Seated, rounded};
 
 #[derive(Serialize)]
 struct Detail<'a> {
@@ -24,62 +25,75 @@ struct Detail<'a> {
 
 #[derive(Serialize)]
 struct InRole<'a> {
-    game: &'static str,
-    role: &'static str,
+    game: &'a str,
+    role: &'a str,
     #[serde(flatten)]
-    line: Line<'a>,
+    row: &'a Row,
+    /// The hardest first.
     opponents: Vec<Opponent<'a>>,
-    forfeits_by_reason: std::collections::BTreeMap<&'static str, u64>,
+    forfeits_by_reason: BTreeMap<&'static str, u64>,
     worst: Vec<Summary<'a>>,
+    #[serde(skip)]
+    board: Board<'a>,
+    #[serde(skip)]
+    profile: &'a Profile,
 }
 
 #[derive(Serialize)]
 struct Opponent<'a> {
     /// `None` in a game for one.
     bot: Option<&'a str>,
-    games: u32,
+    games: u64,
     score: f64,
-    wins: u32,
-    forfeits: u32,
+    wins: u64,
+    forfeits: u64,
 }
 
 impl Report<'_> {
-    pub fn write_bot(&self, name: &str, format: Format, out: &mut dyn Write) -> Result<()> {
-        let rows = self.boards().filter_map(|board| {
-            Some((board, board.rows().iter().find(|row| board.name(row) == name)?))
-        });
-        let profiles = rows.map(|(board, row)| Ok((board, row, self.profile(board, row)?)));
-        let profiles: Vec<(Board, &Row, Profile)> = profiles.collect::<Result<_>>()?;
-        let quarantined: Vec<_> =
-            self.tournament.quarantined.iter().filter(|entry| entry.bot == name).collect();
-        match format {
-            Format::Json => {
-                let roles = profiles
-                    .iter()
-                    .map(|(board, row, profile)| self.in_role(*board, row, profile))
-                    .collect();
-                write_json(
-                    &Detail {
-                        format: 1,
-                        bot: name,
-                        finished: self.is_finished(),
-                        quarantined,
-                        roles,
-                    },
-                    out,
-                )
-            }
+    fn rows_of(&self, name: &str) -> impl Iterator<Item = (Board<'_>, &Row)> {
+        self.boards().filter_map(move |board| {
+            Some((board, board.rows().iter().find(|row| row.bot == name)?))
+        })
+    }
+
+    /// Whose profiles [`write_bot`](Self::write_bot) needs.
+    pub fn subjects_named(&self, name: &str) -> impl Iterator<Item = Subject> {
+        self.rows_of(name).map(|(board, row)| board.subject(row))
+    }
+
+    /// `results` is the database, for the commands that replay its games.
+    pub fn write_bot(
+        &self,
+        name: &str,
+        profiles: &[Profile],
+        results: &Path,
+        output: &mut Output,
+    ) -> Result<()> {
+        let roles = self
+            .rows_of(name)
+            .zip(profiles)
+            .map(|((board, row), profile)| InRole::new(board, row, profile));
+        let detail = Detail {
+            format: 1,
+            bot: name,
+            finished: self.is_finished(),
+            quarantined: self
+                .tournament
+                .quarantined
+                .iter()
+                .filter(|entry| entry.bot == name)
+                .collect(),
+            roles: roles.collect(),
+        };
+        match output.format {
+            Format::Json => write_json(&detail, output.out),
             Format::Csv | Format::Excel => {
-                let mut sheet = sheet(format, out)?;
-                sheet.write_record([
-                    "role", "bot", "opponent", "games", "score", "wins", "forfeits",
-                ])?;
-                for (board, _, profile) in &profiles {
-                    for Opponent { bot, games, score, wins, forfeits } in
-                        self.opponents(*board, profile)
-                    {
+                let mut sheet = sheet(output.format, output.out)?;
+                sheet.write_record("role bot opponent games score wins forfeits".split(' '))?;
+                for InRole { role, opponents, .. } in &detail.roles {
+                    for Opponent { bot, games, score, wins, forfeits } in opponents {
                         sheet.serialize((
-                            board.role().name,
+                            cell(role),
                             cell(name),
                             bot.map(cell),
                             games,
@@ -97,119 +111,100 @@ impl Report<'_> {
                 (0..self.standings.len())
                     .filter_map(|number| self.unfinished_text(number))
                     .for_each(|text| document.text(&text));
-                for Quarantined { role, reason, .. } in quarantined {
+                for Quarantined { role, reason, .. } in detail.quarantined {
                     document.text(&format!("Quarantined as a {role}: {reason}."));
                 }
-                profiles.iter().for_each(|(board, row, profile)| {
-                    self.add_role(&mut document, *board, row, profile)
-                });
-                document.write(format, out)
+                detail.roles.iter().for_each(|role| role.add_to(&mut document, results));
+                document.write(output)
             }
         }
     }
+}
 
-    fn opponent(&self, board: Board, pairing: Pairing) -> Option<&str> {
-        self.tournament.entrants(pairing).nth(1 - board.seat).map(|entrant| entrant.name.as_str())
-    }
-
-    /// The hardest first.
-    fn opponents(&self, board: Board, profile: &Profile) -> Vec<Opponent<'_>> {
-        let opponents = profile.pairings.iter().map(|against| Opponent {
-            bot: self.opponent(board, against.pairing),
-            games: board.standings.ranked,
-            score: against.score,
-            wins: against.wins,
-            forfeits: against.forfeits,
-        });
-        let mut opponents: Vec<Opponent> = opponents.collect();
-        let sign = board.role().better.sign() as f64;
+impl<'a> InRole<'a> {
+    fn new(board: Board<'a>, row: &'a Row, profile: &'a Profile) -> Self {
+        let mut opponents =
+            Vec::from_iter(
+                profile.opponents.iter().map(|(opponent, tally)| Opponent {
+                    bot: opponent
+                        .map(|(role, place)| board.division.entrants[role][place].name.as_str()),
+                    games: tally.games,
+                    score: rounded(tally.mean()),
+                    wins: tally.wins,
+                    forfeits: tally.forfeits,
+                }),
+            );
+        let sign = board.role().better.sign();
         opponents.sort_by(|a, b| (sign * b.score).total_cmp(&(sign * a.score)));
-        opponents
-    }
-
-    pub(super) fn summary<'s>(&'s self, sample: &'s Sample) -> Summary<'s> {
-        Summary::new(self.tournament, sample.pairing, sample.index, &sample.record)
-    }
-
-    fn in_role<'s>(&'s self, board: Board<'s>, row: &Row, profile: &'s Profile) -> InRole<'s> {
-        InRole {
-            game: board.division.game.name,
-            role: board.role().name,
-            line: Line::of(board, row),
-            opponents: self.opponents(board, profile),
+        Self {
+            game: &board.game().name,
+            role: &board.role().name,
+            row,
+            opponents,
             forfeits_by_reason: profile
                 .forfeits
                 .iter()
                 .map(|(reason, &(count, _))| (reason.name(), count))
                 .collect(),
-            worst: profile.worst.iter().map(|sample| self.summary(sample)).collect(),
+            worst: profile.worst.iter().map(|seated| Summary::of(&seated.game)).collect(),
+            board,
+            profile,
         }
     }
 
-    fn add_role(&self, document: &mut Document, board: Board, row: &Row, profile: &Profile) {
-        let replay = |sample: &Sample| {
-            format!(
-                "ratrace replay {} --results {}",
-                self.summary(sample).id,
-                shell_path(self.store.path())
-            )
+    fn add_to(&self, document: &mut Document, results: &Path) {
+        let &Self { board, row, profile, .. } = self;
+        let replay = |seated: &Seated| {
+            format!("ratrace replay {} --results {}", seated.game.id(), shell_path(results))
         };
         document.heading(&board.title());
         let (rank, field, score) = (row.rank, board.rows().len(), decimal(row.score));
-        let behind = if rank > 1 {
-            format!(", {} behind the leader", decimal(row.gap))
-        } else {
-            String::new()
-        };
-        let record = format!(
-            "{} and {} in {}",
+        let behind = String::from_iter(
+            (rank > 1).then(|| format!(", {} behind the leader", decimal(row.gap))),
+        );
+        let (wins, forfeits, games) = (
             counted(row.wins, "win"),
             counted(row.forfeits, "forfeit"),
-            counted(row.games, "game")
+            counted(row.games, "game"),
         );
-        document
-            .text(&format!("Rank {rank} of {field}, with a score of {score}{behind}. {record}."));
+        document.text(&format!("Rank {rank} of {field}, with a score of {score}{behind}. {wins} and {forfeits} in {games}."));
 
-        if board.division.game.roles.len() > 1 {
+        if board.game().seats > 1 {
             document.heading("Against each opponent, the hardest first");
-            let rows = self.opponents(board, profile).into_iter().map(
-                |Opponent { bot, score, wins, forfeits, .. }| {
+            let rows =
+                self.opponents.iter().map(|&Opponent { bot, score, wins, forfeits, .. }| {
                     [
                         bot.unwrap_or_default().into(),
                         decimal(score),
                         grouped(wins),
                         grouped(forfeits),
                     ]
-                },
-            );
+                });
             document.table(&["Opponent", "Score", "Wins", "Forfeits"], &[0], rows);
         }
         if !profile.forfeits.is_empty() {
             document.heading("Forfeits by reason");
         }
-        for (reason, (count, sample)) in &profile.forfeits {
-            let detail = sample.record.forfeit.as_ref().map_or("", |forfeit| &forfeit.detail);
+        for (reason, (count, seated)) in &profile.forfeits {
+            let detail = seated.result().forfeit.as_ref().map_or("", |forfeit| &forfeit.detail);
             document.text(&format!(
                 "{}: {}. In the first, {detail}",
                 reason.name(),
                 counted(*count, "game")
             ));
-            document.command(&replay(sample));
+            document.command(&replay(seated));
         }
         document.heading("Worst games");
-        for sample in &profile.worst {
-            let game = self.summary(sample);
-            let opponent = self
-                .opponent(board, sample.pairing)
-                .map(|name| format!(" against {name}"))
-                .unwrap_or_default();
+        for (seated, game) in profile.worst.iter().zip(&self.worst) {
+            let others = seated.game.seats().enumerate().filter(|&(seat, _)| seat != seated.seat);
+            let others = listed(others.map(|(_, (bot, _))| bot), "and");
+            let against = if others.is_empty() { "" } else { " against " };
+            let (score, scenario) = (Score(rounded(seated.result().score)), game.scenario_text());
             document.text(&format!(
-                "Score {}{opponent}, {}: {}",
-                sample.record.score,
-                game.scenario_text(),
+                "Score {score}{against}{others}, {scenario}: {}",
                 game.outcome_text()
             ));
-            document.command(&replay(sample));
+            document.command(&replay(seated));
         }
     }
 }

@@ -1,15 +1,13 @@
 //! The answer to "is A better than B?".
 
-use std::io::Write;
-
 use serde::Serialize;
 
 use super::data::{cell, sheet};
 use super::games::Summary;
-use super::{Document, Format, write_json};
-use crate::error::Result;
-use crate::tasks::compare::{Comparison, Duel, Verdict};
-use crate::text::{counted, grouped};
+use super::{Document, Format, Output, write_json};
+use crate::engine::{Comparison, Duel, Verdict};
+use crate::model::Result;
+use crate::model::text::{counted, grouped};
 
 #[derive(Serialize)]
 struct Data<'a> {
@@ -23,18 +21,17 @@ pub fn write_comparison(
     duel: &Duel,
     comparison: &Comparison,
     command: &str,
-    format: Format,
-    out: &mut dyn Write,
+    output: &mut Output,
 ) -> Result<()> {
     let Comparison { a, b, verdict, difference, ci95, games, identical, .. } = comparison;
-    let first_forfeits = comparison.first_forfeits.each_ref().map(|game| {
-        game.as_ref()
-            .map(|game| Summary::new(&duel.tournament, game.pairing, game.index, &game.record))
-    });
-    match format {
-        Format::Json => return write_json(&Data { comparison, first_forfeits }, out),
+    let first_forfeits = comparison
+        .first_forfeits
+        .each_ref()
+        .map(|seated| seated.as_ref().map(|seated| Summary::of(&seated.game)));
+    match output.format {
+        Format::Json => return write_json(&Data { comparison, first_forfeits }, output.out),
         Format::Csv | Format::Excel => {
-            let mut sheet = sheet(format, out)?;
+            let mut sheet = sheet(output.format, output.out)?;
             sheet.write_record(
                 "a b verdict difference ci95_low ci95_high games identical".split(' '),
             )?;
@@ -58,42 +55,42 @@ pub fn write_comparison(
     }
     for (bot, game) in comparison.first_forfeits.iter().enumerate() {
         let Some((game, forfeit)) =
-            game.as_ref().and_then(|g| Some((g, g.record.forfeit.as_ref()?)))
+            game.as_ref().and_then(|g| Some((g, g.result().forfeit.as_ref()?)))
         else {
             continue;
         };
         let (name, count) = ([a, b][bot], counted(comparison.forfeits[bot], "game"));
-        document.text(&format!(
-            "{name} forfeited {count}. In the first, {}: {}",
-            forfeit.reason.name(),
-            forfeit.detail
-        ));
-        document.command(&format!(
-            "{command} --replay {}",
-            duel.tournament.game_id(game.pairing, game.index)
-        ));
+        document.text(&format!("{name} forfeited {count}. In the first, {forfeit}"));
+        document.command(&format!("{command} --replay {}", game.game.id()));
     }
-    document.write(format, out)
+    document.write(output)
 }
 
 fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
     let Comparison { a, b, difference, samples, .. } = comparison;
+    let setup = &duel.division().setup;
     let (role, unit, each) =
-        (duel.part.role(), duel.part.game.unit, counted(comparison.games, "game"));
+        (&setup.game.roles[duel.role], &setup.game.unit, counted(comparison.games, "game"));
     document.text(&if comparison.same_moves {
         format!("They made the same moves in all {each}, but may differ in rarer ones.")
     } else {
         let (size, direction) = (difference.abs(), if *difference < 0.0 { "fewer" } else { "more" });
-        let (role, better) = (role.name, role.better.word());
+        let (role, better) = (&role.name, role.better.word());
         format!("On average {a} scores {size:.3} {direction} {unit}, and for a {role} {better} is better.")
     });
     if let Some([low, high]) = comparison.ci95 {
-        document.text(&format!(
-            "With 95% confidence, its true score less {b}'s is between {low:+.3} and {high:+.3}. That \
-             allows for a disaster too rare to have come up."
-        ));
+        let disasters = match comparison.assumed_bound {
+            None => "That allows for a disaster too rare to have come up.".into(),
+            // What never came up in n samples has a chance of at most 3/n, with 95% confidence.
+            Some(bound) => format!(
+                "The scores have no known bounds, so that holds only if no difference is over {bound:.3}. The \
+                 games cannot rule out a larger disaster that comes in 1 scenario of {} or fewer.",
+                grouped(samples / 3)
+            ),
+        };
+        document.text(&format!("With 95% confidence, its true score less {b}'s is between {low:+.3} and {high:+.3}. {disasters}"));
     }
-    let is_listed = duel.tournament.divisions[0].rules.listed().is_some();
+    let is_listed = setup.rules.listed().is_some();
     document.text(&match comparison.verdict {
         _ if is_listed => format!(
             "Each played {each} on the same listed scenarios. A scenario is one sample however often it \

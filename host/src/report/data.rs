@@ -4,17 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use serde_json::{Map, Value};
-
 use super::leaderboards::settings_text;
-use super::{Board, Format, Report};
-use crate::error::Result;
-use crate::games::Better;
-use crate::limits::Limits;
-use crate::seed::Seed;
+use super::{Format, Output, Report};
+use crate::model::text::{is_active, printable};
+use crate::model::{Better, Limits, Quarantined, Result, Seed, Settings};
 use crate::stats::{Interval, Row};
-use crate::text::{is_active, printable};
-use crate::tournament::Quarantined;
 
 #[derive(Serialize)]
 pub struct Data<'a> {
@@ -33,60 +27,25 @@ pub struct Data<'a> {
 
 #[derive(Serialize)]
 struct Leaderboard<'a> {
-    game: &'static str,
-    role: &'static str,
+    game: &'a str,
+    role: &'a str,
     better: Better,
-    settings: Map<String, Value>,
+    settings: Settings,
     ranked_games: u32,
     samples: u32,
-    rows: Vec<Line<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct Line<'a> {
-    rank: usize,
-    bot: &'a str,
-    games: u64,
-    wins: u64,
-    forfeits: u64,
-    score: f64,
-    gap: f64,
-    ci95: Option<Interval>,
-    gap_ci95: Option<Interval>,
-    close_to_above: bool,
-    fuel_per_turn: u64,
-}
-
-impl<'a> Line<'a> {
-    pub(super) fn of(board: Board<'a>, row: &Row) -> Self {
-        let &Row { rank, games, wins, forfeits, score, gap, ci95, gap_ci95, is_close, .. } = row;
-        let (bot, fuel_per_turn) = (board.name(row), row.fuel_per_turn());
-        Self {
-            rank,
-            bot,
-            games,
-            wins,
-            forfeits,
-            score,
-            gap,
-            ci95,
-            gap_ci95,
-            close_to_above: is_close,
-            fuel_per_turn,
-        }
-    }
+    rows: &'a [Row],
 }
 
 impl Report<'_> {
     pub(super) fn data(&self) -> Data<'_> {
         let leaderboards = self.boards().map(|board| Leaderboard {
-            game: board.division.game.name,
-            role: board.role().name,
+            game: &board.game().name,
+            role: &board.role().name,
             better: board.role().better,
-            settings: board.division.settings(),
+            settings: board.division.setup.settings(),
             ranked_games: board.standings.ranked,
             samples: board.standings.samples,
-            rows: board.rows().iter().map(|row| Line::of(board, row)).collect(),
+            rows: board.rows(),
         });
         let tournament = self.tournament;
         Data {
@@ -104,40 +63,47 @@ impl Report<'_> {
     }
 
     /// A grade sheet: a line for every entry, the quarantined ones too.
-    pub(super) fn write_csv(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+    pub(super) fn write_csv(&self, Output { out, format, .. }: &mut Output) -> Result<()> {
         const COLUMNS: &str = "game role rank bot games wins forfeits score ci95_low ci95_high gap gap_ci95_low \
                                gap_ci95_high close_to_above fuel_per_turn status reason";
-        let mut sheet = sheet(format, out)?;
-        let has_settings = format == Format::Excel;
+        let mut sheet = sheet(*format, *out)?;
+        let has_settings = *format == Format::Excel;
         let more = ["tournament", "settings"].into_iter().filter(|_| has_settings);
         sheet.write_record(COLUMNS.split_whitespace().chain(more))?;
         for board in self.boards() {
-            let place = (board.division.game.name, board.role().name);
+            let place = (&board.game().name, &board.role().name);
             let (game, engine) = (settings_text(board.division), &self.tournament.engine);
             let settings = format!("{game}. {} Engine: {engine}.", self.conditions_text());
             let settings = [&self.tournament.name, &settings].map(|text| cell(text));
             let settings = if has_settings { &settings[..] } else { &[] };
-            let status =
-                if board.standings.ranked < board.division.games { "unfinished" } else { "ranked" };
+            let status = if board.standings.ranked < board.division.setup.games {
+                "unfinished"
+            } else {
+                "ranked"
+            };
             let ends = |interval: Option<Interval>| {
                 [0, 1].map(|end| interval.map(|interval| interval[end]))
             };
             for row in board.rows() {
-                let (bot, counts) = (cell(board.name(row)), [row.games, row.wins, row.forfeits]);
+                let (bot, counts) = (cell(row.bot.as_str()), [row.games, row.wins, row.forfeits]);
                 let figures = (
                     row.score,
                     ends(row.ci95),
                     row.gap,
                     ends(row.gap_ci95),
-                    row.is_close,
-                    row.fuel_per_turn(),
+                    row.close_to_above,
+                    row.fuel_per_turn,
                 );
                 sheet.serialize((place, row.rank, bot, counts, figures, status, "", settings))?;
             }
-            let unranked =
-                board.division.entrants[board.seat].iter().filter(|_| board.rows().is_empty());
-            let quarantined =
-                self.tournament.quarantined.iter().filter(|entry| entry.role == place.1);
+            let unranked = board.division.entrants[board.role_number]
+                .iter()
+                .filter(|_| board.rows().is_empty());
+            let quarantined = self
+                .tournament
+                .quarantined
+                .iter()
+                .filter(|entry| (&entry.game, &entry.role) == place);
             let unranked = unranked.map(|entrant| (&entrant.name, status, ""));
             for (bot, status, reason) in
                 unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str())))
@@ -179,12 +145,12 @@ pub fn cell(text: &str) -> String {
 }
 
 pub fn write_json(data: &impl Serialize, out: &mut dyn Write) -> Result<()> {
-    serde_json::to_writer_pretty(Inert(&mut *out), data)?;
+    serde_json::to_writer_pretty(Inert(&mut *out), data).map_err(io::Error::from)?;
     Ok(writeln!(out)?)
 }
 
 pub fn write_json_line(data: &impl Serialize, out: &mut dyn Write) -> Result<()> {
-    Ok(serde_json::to_writer(Inert(out), data)?)
+    Ok(serde_json::to_writer(Inert(out), data).map_err(io::Error::from)?)
 }
 
 /// Escapes what JSON lets through but a terminal or a `<script>` element would act on.

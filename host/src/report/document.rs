@@ -1,17 +1,15 @@
 //! Headings, sentences and tables, for a terminal, Markdown or a page. All text is taken as a
 //! stranger's, and made harmless here.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
 use serde::Serialize;
 
-use super::Format;
-use crate::error::Result;
-use crate::text::printable;
-use crate::view::{Ink, has_colour};
-
-pub const WIDTH: u16 = 80;
+use super::{Format, Output};
+use crate::games::Ink;
+use crate::model::Result;
+use crate::model::text::printable;
 
 #[derive(Default, Serialize)]
 pub struct Document(Vec<Block>);
@@ -73,20 +71,21 @@ impl Document {
         });
     }
 
-    pub fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
-        match format {
-            Format::Markdown => self.write_markdown(out),
-            Format::Html => super::html::write_document(self, out),
-            _ => self.write_terminal(out),
+    pub fn write(&self, output: &mut Output) -> Result<()> {
+        match output.format {
+            Format::Markdown => self.write_markdown(output.out),
+            Format::Html => super::html::write_document(self, output.out),
+            _ => self.write_terminal(output),
         }
     }
 
-    fn write_terminal(&self, out: &mut dyn Write) -> Result<()> {
-        let columns =
-            std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
-        let width = columns
-            .map_or(WIDTH, |(columns, _)| if columns < 60 { WIDTH } else { columns.min(WIDTH) });
-        let style = if has_colour() { Ink::Strong } else { Ink::Plain }.style();
+    fn write_terminal(
+        &self,
+        &mut Output { ref mut out, width, has_colour, .. }: &mut Output,
+    ) -> Result<()> {
+        let style = if has_colour { Ink::Strong } else { Ink::Plain }.style();
+        let wrapping = textwrap::Options::new(width.into())
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
         let mut follows_table = false;
         for (index, block) in self.0.iter().enumerate() {
             if index > 0 && (follows_table || matches!(block, Block::Title(_) | Block::Heading(_)))
@@ -96,9 +95,9 @@ impl Document {
             follows_table = matches!(block, Block::Table { .. });
             match block {
                 Block::Title(text) | Block::Heading(text) => {
-                    writeln!(out, "{style}{}{style:#}", wrapped(text, width))?
+                    writeln!(out, "{style}{}{style:#}", textwrap::fill(text, &wrapping))?
                 }
-                Block::Text(text) => writeln!(out, "{}", wrapped(text, width))?,
+                Block::Text(text) => writeln!(out, "{}", textwrap::fill(text, &wrapping))?,
                 Block::Command(text) => writeln!(out, "  {text}")?,
                 Block::Table { columns, rows } => writeln!(out, "{}", grid(columns, rows, width))?,
             }
@@ -129,22 +128,10 @@ impl Document {
     }
 }
 
-fn fitted(width: u16) -> Table {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).force_no_tty().set_width(width);
-    table.set_content_arrangement(ContentArrangement::Dynamic);
-    table
-}
-
-fn wrapped(text: &str, width: u16) -> String {
-    let mut table = fitted(width);
-    table.add_row([text]).column_iter_mut().for_each(|column| _ = column.set_padding((0, 0)));
-    table.trim_fmt()
-}
-
 fn grid(columns: &[Column], rows: &[Vec<String>], width: u16) -> String {
-    let mut table = fitted(width);
+    let mut table = Table::new();
     table.load_style(presets::NOTHING.header_separator(LineStyle::none().fill('─')));
+    table.force_no_tty().set_width(width).set_content_arrangement(ContentArrangement::Dynamic);
     table.set_header(columns.iter().map(|column| &column.title)).add_rows(rows);
     for (index, (column, kind)) in table.column_iter_mut().zip(columns).enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));

@@ -6,189 +6,246 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Format;
 use super::data::{cell, sheet, write_json_line};
 use super::document::write_markdown_row;
-use crate::error::{Error, Result, note};
-use crate::games::Part;
-use crate::play::Record;
-use crate::store::Store;
-use crate::text::{counted, grouped, printable};
-use crate::tournament::{Pairing, Tournament};
+use super::{Format, Output};
+use crate::model::text::printable;
+use crate::model::{Error, PlayedGame, Result, Score, Tournament};
+
+/// The roles that have a column of their own in CSV.
+const ROLE_COLUMNS: [&str; 3] = ["cat", "mouse", "guesser"];
 
 /// One game, as JSON has it.
 #[derive(Serialize)]
 pub struct Summary<'a> {
     pub id: String,
-    game: &'static str,
+    game: &'a str,
     index: u32,
-    bots: BTreeMap<&'static str, &'a str>,
+    /// By role. Equal seats have none.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    bots: BTreeMap<&'a str, &'a str>,
     #[serde(flatten)]
     scenario: BTreeMap<&'static str, Value>,
     turns: u32,
-    score: i32,
+    /// Only where every seat gets the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Score>,
     outcome: &'a str,
+    /// That of the lowest seat.
     forfeit: Option<ForfeitSummary<'a>>,
+    seats: Vec<SeatSummary<'a>>,
 }
 
 #[derive(Serialize)]
+struct SeatSummary<'a> {
+    bot: &'a str,
+    role: &'a str,
+    score: Score,
+    forfeit: Option<ForfeitSummary<'a>>,
+}
+
+#[derive(Clone, Copy, Serialize)]
 struct ForfeitSummary<'a> {
-    role: &'static str,
+    role: &'a str,
     reason: &'static str,
     detail: &'a str,
 }
 
 impl<'a> Summary<'a> {
-    pub fn new(
-        tournament: &'a Tournament,
-        pairing: Pairing,
-        index: u32,
-        record: &'a Record,
-    ) -> Self {
-        let division = tournament.division(pairing);
-        let roles = division.game.roles;
-        let bots = roles
-            .iter()
-            .zip(tournament.entrants(pairing))
-            .map(|(role, bot)| (role.name, bot.name.as_str()));
-        Self {
-            id: tournament.game_id(pairing, index).to_string(),
-            game: division.game.name,
-            index,
-            bots: bots.collect(),
-            scenario: [division.rules.scenario(&division.dealer.deal(index))].into(),
-            turns: record.turns,
-            score: record.score,
-            outcome: &record.outcome,
-            forfeit: record.forfeit.as_ref().map(|forfeit| ForfeitSummary {
-                role: roles.get(forfeit.seat).map_or("bot", |role| role.name),
+    pub fn of(played: &'a PlayedGame) -> Self {
+        let (division, game) = (played.division(), &played.division().setup.game);
+        let seats = played.seats().enumerate().map(|(seat, (bot, result))| {
+            let role = game.role_at(seat).name.as_str();
+            let forfeit = result.forfeit.as_ref().map(|forfeit| ForfeitSummary {
+                role,
                 reason: forfeit.reason.name(),
                 detail: &forfeit.detail,
-            }),
+            });
+            SeatSummary { bot, role, score: Score(result.score), forfeit }
+        });
+        let seats: Vec<SeatSummary> = seats.collect();
+        Self {
+            id: played.id().to_string(),
+            game: &game.name,
+            index: played.index,
+            bots: seats
+                .iter()
+                .filter(|_| !game.has_equal_seats())
+                .map(|seat| (seat.role, seat.bot))
+                .collect(),
+            scenario: division
+                .setup
+                .rules
+                .scenario(&division.dealer.deal(played.index))
+                .into_iter()
+                .collect(),
+            turns: played.record.turns,
+            score: game.shares_score.then_some(seats[0].score),
+            outcome: played.outcome(),
+            forfeit: seats.iter().find_map(|seat| seat.forfeit),
+            seats,
         }
     }
 
-    /// Such as "start [3,-4]".
+    /// Such as "start [3,-4]", or "scenario 7".
     pub fn scenario_text(&self) -> String {
-        self.scenario.iter().map(|(name, value)| format!("{name} {value}")).collect()
+        let told = self.scenario.first_key_value().map(|(name, value)| format!("{name} {value}"));
+        told.unwrap_or_else(|| format!("scenario {}", self.index))
+    }
+
+    /// Such as "16", or "1 : 0.5 : 0" in the order of the seats.
+    pub fn score_text(&self) -> String {
+        let each = || {
+            Vec::from_iter(
+                self.seats
+                    .iter()
+                    .map(|seat| Score(crate::stats::rounded(seat.score.0)).to_string()),
+            )
+            .join(" : ")
+        };
+        self.score.map_or_else(each, |score| score.to_string())
     }
 
     /// Such as "caught", or "forfeit by the cat (trap)".
     pub fn outcome_text(&self) -> String {
-        match &self.forfeit {
-            Some(forfeit) => format!("forfeit by the {} ({})", forfeit.role, forfeit.reason),
+        match self.seats.iter().find_map(|seat| Some((seat.bot, seat.forfeit?))) {
+            Some((bot, forfeit)) if self.bots.is_empty() => {
+                format!("forfeit by {bot} ({})", forfeit.reason)
+            }
+            Some((_, forfeit)) => format!("forfeit by the {} ({})", forfeit.role, forfeit.reason),
             None => self.outcome.into(),
         }
     }
 }
 
-/// Writes every stored game of `pairings`.
-pub fn write_games(
-    store: &Store,
-    tournament: &Tournament,
-    pairings: impl Iterator<Item = Pairing>,
-    format: Format,
-    out: &mut dyn Write,
-) -> Result<()> {
-    let each_game = |write: &mut dyn FnMut(Pairing, Summary) -> Result<()>| {
-        let (mut stored, mut all) = (0u64, 0u64);
-        let mut runs = Vec::new();
-        store.read(|| {
-            for pairing in pairings {
-                let (row, games) =
-                    (store.row_of(tournament, pairing)?, tournament.division(pairing).games);
-                all += u64::from(games);
-                runs.extend(
-                    store.stored(row, 0..games)?.into_iter().map(|run| (pairing, row, run)),
-                );
+/// Writes games as they come.
+pub enum GameList<'a> {
+    /// With what goes before the next game.
+    Json(&'a mut dyn Write, &'static str),
+    /// With how many seats have columns.
+    Csv(Box<csv::Writer<&'a mut dyn Write>>, usize),
+    Markdown(&'a mut dyn Write),
+    Table(&'a mut dyn Write),
+}
+
+impl<'a> GameList<'a> {
+    pub fn begin(
+        tournament: &Tournament,
+        Output { out, format, .. }: &'a mut Output,
+    ) -> Result<Self> {
+        Ok(match format {
+            Format::Json => write!(out, "[").map(|()| Self::Json(*out, ""))?,
+            Format::Csv | Format::Excel => {
+                let games = tournament.divisions.iter().map(|division| &division.setup.game);
+                let seats = games
+                    .filter(|game| !game.shares_score)
+                    .map(|game| game.seats)
+                    .max()
+                    .unwrap_or(0);
+                let rest =
+                    "scenario turns score outcome forfeit_role forfeit_reason forfeit_detail"
+                        .split(' ');
+                let fixed = ["id", "game", "index"]
+                    .into_iter()
+                    .chain(ROLE_COLUMNS)
+                    .chain(rest)
+                    .map(String::from);
+                let of_seat = |seat: usize| {
+                    ["bot", "score", "forfeit"].map(|what| format!("seat{seat}_{what}"))
+                };
+                let mut sheet = sheet(*format, *out)?;
+                sheet.write_record(fixed.chain((0..seats).flat_map(of_seat)))?;
+                Self::Csv(Box::new(sheet), seats)
             }
-            Ok(())
-        })?;
-        for (pairing, row, games) in runs {
-            store.each_game(row, games, |index, record| {
-                stored += 1;
-                write(pairing, Summary::new(tournament, pairing, index, &record))
-            })?;
-        }
-        if stored < all {
-            note!(
-                "the tournament is unfinished: {} of {} are played",
-                grouped(stored),
-                counted(all, "game")
-            );
-        }
-        Ok::<(), Error>(())
-    };
-    match format {
-        Format::Json => {
-            let mut separator = "";
-            write!(out, "[")?;
-            each_game(&mut |_, game| {
-                writeln!(out, "{}", std::mem::replace(&mut separator, ","))?;
-                write_json_line(&game, out)
-            })?;
-            Ok(writeln!(out, "\n]")?)
-        }
-        Format::Csv | Format::Excel => {
-            let roles: Vec<&str> = Part::all().map(|part| part.role().name).collect();
-            let mut sheet = sheet(format, out)?;
-            let rest = [
-                "scenario",
-                "turns",
-                "score",
-                "outcome",
-                "forfeit_role",
-                "forfeit_reason",
-                "forfeit_detail",
-            ];
-            sheet.write_record(["id", "game", "index"].iter().chain(&roles).chain(&rest))?;
-            each_game(&mut |_, game| {
-                let bots = Vec::from_iter(
-                    roles.iter().map(|role| game.bots.get(role).map(|name| cell(name))),
-                );
+            Format::Markdown => {
+                writeln!(
+                    out,
+                    "| ID | Bots | Scenario | Turns | Score | Outcome |\n|---|---|---|--:|--:|---|"
+                )?;
+                Self::Markdown(*out)
+            }
+            Format::Table => {
+                writeln!(
+                    out,
+                    "{:<24} {:>7} {:>7}  {:<10}  Bots",
+                    "ID", "Turns", "Score", "Outcome"
+                )?;
+                Self::Table(*out)
+            }
+            Format::Html => {
+                let fix = "use --format csv, or `show --format html` for the report page";
+                return Err(Error::bad_input("--games has no HTML form", fix));
+            }
+        })
+    }
+
+    pub fn add(&mut self, played: &PlayedGame) -> Result<()> {
+        let (game, bots) = (Summary::of(played), || played.tournament.bots_text(played.pairing));
+        match self {
+            Self::Json(out, separator) => {
+                writeln!(out, "{}", std::mem::replace(separator, ","))?;
+                write_json_line(&game, *out)
+            }
+            Self::Csv(sheet, seats) => {
+                let bots = ROLE_COLUMNS.map(|role| {
+                    game.bots.get(role).filter(|_| game.score.is_some()).map(|name| cell(name))
+                });
                 let scenario = String::from_iter(game.scenario.values().map(Value::to_string));
-                let forfeit =
-                    game.forfeit.map(|f| (f.role, f.reason, cell(f.detail))).unwrap_or_default();
+                let forfeit = game
+                    .forfeit
+                    .map(|f| (cell(f.role), f.reason, cell(f.detail)))
+                    .unwrap_or_default();
                 let result = (game.turns, game.score, cell(game.outcome), forfeit);
-                Ok(sheet.serialize((game.id, game.game, game.index, bots, scenario, result))?)
-            })?;
-            Ok(sheet.flush()?)
-        }
-        Format::Markdown => {
-            writeln!(
-                out,
-                "| ID | Bots | Scenario | Turns | Score | Outcome |\n|---|---|---|--:|--:|---|"
-            )?;
-            each_game(&mut |pairing, game| {
-                let [turns, score] = [game.turns.to_string(), game.score.to_string()];
+                let seats = Vec::from_iter((0..*seats).map(|seat| match game.seats.get(seat) {
+                    Some(seat) => (
+                        cell(seat.bot),
+                        Some(seat.score),
+                        seat.forfeit.map(|forfeit| forfeit.reason),
+                    ),
+                    None => Default::default(),
+                }));
+                Ok(sheet.serialize((
+                    &game.id,
+                    cell(game.game),
+                    game.index,
+                    bots,
+                    scenario,
+                    result,
+                    seats,
+                ))?)
+            }
+            Self::Markdown(out) => {
+                let (id, turns) = (game.id.clone(), game.turns.to_string());
                 write_markdown_row(
                     [
-                        game.id.clone(),
-                        tournament.bots_text(pairing),
+                        id,
+                        bots(),
                         game.scenario_text(),
                         turns,
-                        score,
+                        game.score_text(),
                         game.outcome_text(),
                     ],
-                    out,
+                    *out,
                 )
-            })
-        }
-        Format::Table => {
-            writeln!(out, "{:<24} {:>7} {:>7}  {:<10}  Bots", "ID", "Turns", "Score", "Outcome")?;
-            each_game(&mut |pairing, game| {
-                let Summary { id, turns, score, outcome, .. } = game;
+            }
+            Self::Table(out) => {
+                let (Summary { id, turns, .. }, score, outcome) =
+                    (&game, game.score_text(), printable(game.outcome));
                 Ok(writeln!(
                     out,
-                    "{id:<24} {turns:>7} {score:>7}  {:<10}  {}",
-                    printable(outcome),
-                    printable(&tournament.bots_text(pairing))
+                    "{id:<24} {turns:>7} {score:>7}  {outcome:<10}  {}",
+                    printable(&bots())
                 )?)
-            })
+            }
         }
-        Format::Html => Err(Error::bad_input(
-            "--games has no HTML form",
-            "use --format csv, or `show --format html` for the report page",
-        )),
+    }
+
+    pub fn end(self) -> Result<()> {
+        match self {
+            Self::Json(out, _) => writeln!(out, "\n]")?,
+            Self::Csv(mut sheet, _) => sheet.flush()?,
+            Self::Markdown(_) | Self::Table(_) => {}
+        }
+        Ok(())
     }
 }

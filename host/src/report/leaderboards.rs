@@ -3,11 +3,10 @@
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use super::document::WIDTH;
-use super::{Board, Document, Format, Report};
+use super::{Board, Document, Format, Output, Report};
+use crate::model::Division;
+use crate::model::text::{counted, grouped, listed, printable, shortened};
 use crate::stats::Row;
-use crate::text::{counted, grouped, listed, printable, shortened};
-use crate::tournament::Division;
 
 pub const LEGEND: &str = "Gap is the distance to the leader on the same games, with its 95% interval. \
                           A rank such as ~3 means that the games cannot tell that bot from the one above.";
@@ -21,7 +20,7 @@ pub fn decimal(number: f64) -> String {
 }
 
 pub fn rank_text(row: &Row) -> String {
-    format!("{}{}", if row.is_close { "~" } else { "" }, row.rank)
+    format!("{}{}", if row.close_to_above { "~" } else { "" }, row.rank)
 }
 
 pub fn gap_text(position: usize, row: &Row) -> String {
@@ -34,15 +33,15 @@ pub fn gap_text(position: usize, row: &Row) -> String {
 
 /// Such as "200 games a pairing, max-rounds 10,000, starts log-uniform".
 pub fn settings_text(division: &Division) -> String {
-    let settings = division.rules.settings().into_iter().map(|(key, value)| match value {
+    let settings = division.setup.rules.settings().into_iter().map(|(key, value)| match value {
         Value::String(word) => format!(", {key} {word}"),
         Value::Array(list) => format!(", {key} from a list of {}", grouped(list.len() as u64)),
         number => {
             format!(", {key} {}", number.as_u64().map_or_else(|| number.to_string(), grouped))
         }
     });
-    let each = if division.game.roles.len() > 1 { "a pairing" } else { "each" };
-    format!("{} {each}{}", counted(division.games, "game"), String::from_iter(settings))
+    let each = if division.setup.game.seats > 1 { "a pairing" } else { "each" };
+    format!("{} {each}{}", counted(division.setup.games, "game"), String::from_iter(settings))
 }
 
 impl Report<'_> {
@@ -64,13 +63,13 @@ impl Report<'_> {
             }
         };
         let (stored, all) = (grouped(standings.stored), counted(division.game_count(), "game"));
-        (standings.ranked < division.games)
+        (standings.ranked < division.setup.games)
             .then(|| format!("This is unfinished: {stored} of {all} are played. {basis}."))
     }
 
     /// What the intervals cover, where that is not simply other games like these.
     pub(super) fn coverage_text(&self, number: usize) -> Option<String> {
-        self.tournament.divisions[number].rules.listed()?;
+        self.tournament.divisions[number].setup.rules.listed()?;
         Some(match self.standings[number].samples {
             0 => return None,
             1 => "One listed scenario is one sample however often it is played, so there are no intervals.".into(),
@@ -97,15 +96,15 @@ impl Report<'_> {
         ));
         document.text(&self.conditions_text());
         for (number, division) in self.tournament.divisions.iter().enumerate() {
-            document.title(division.game.title);
+            document.title(&division.setup.game.title);
             document.text(&format!("{}.", settings_text(division)));
-            document.text(division.game.scoring);
+            document.text(&division.setup.game.scoring);
             self.unfinished_text(number).inspect(|text| document.text(text));
             self.coverage_text(number).inspect(|text| document.text(text));
             let boards: Vec<Board> =
                 self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
             boards.iter().for_each(|&board| add_leaderboard(&mut document, board));
-            if let (true, &[first, second]) = (with_cross_table, &boards[..]) {
+            if let Some([first, second]) = self.crossed(number).filter(|_| with_cross_table) {
                 add_cross_table(&mut document, first, second, format);
             }
         }
@@ -134,10 +133,10 @@ fn add_leaderboard(document: &mut Document, board: Board) {
     ));
     let rows = board.rows().iter().enumerate().map(|(position, row)| {
         let [wins, forfeits] = [row.wins, row.forfeits].map(grouped);
-        let fuel = crate::text::rough(row.fuel_per_turn());
+        let fuel = crate::model::text::rough(row.fuel_per_turn);
         [
             rank_text(row),
-            board.name(row).into(),
+            row.bot.as_str().into(),
             decimal(row.score),
             gap_text(position, row),
             wins,
@@ -156,33 +155,43 @@ fn add_cross_table(document: &mut Document, first: Board, second: Board, format:
     let [downs, acrosses] =
         [first, second].map(|board| &board.rows()[..board.rows().len().min(CROSS_BOTS)]);
     let corner = format!("{} × {}", first.role().name, second.role().name);
-    document.heading(&format!("Cross table: mean {} of each pairing", first.division.game.unit));
+    let whose =
+        if first.game().shares_score { "each pairing" } else { "each row against each column" };
+    document.heading(&format!("Cross table: mean {} of {whose}", first.game().unit));
     if first.rows().len().max(second.rows().len()) > CROSS_BOTS {
         document.text(&format!(
             "The best {CROSS_BOTS} on each side. `ratrace show --bot NAME` has any bot's full row."
         ));
     }
-    let cell = |down: &Row, across: &Row| decimal(first.standings.mean([down.place, across.place]));
-    let short = |across: &Row| shortened(second.name(across), CROSS_NAME_WIDTH);
+    let cell = |down: &Row, across: &Row| {
+        first
+            .standings
+            .cross
+            .as_ref()
+            .and_then(|cross| cross.mean(down, across))
+            .map_or("-".into(), decimal)
+    };
+    let short = |across: &Row| shortened(across.bot.as_str(), CROSS_NAME_WIDTH);
     let title = |across: &Row| {
         let is_clear =
             second.rows().iter().filter(|other| short(other) == short(across)).count() == 1;
         if is_clear && format == Format::Table {
             short(across)
         } else {
-            printable(second.name(across)).into()
+            printable(across.bot.as_str()).into()
         }
     };
     let width = |across: &Row| {
         downs.iter().map(|down| cell(down, across).len()).fold(title(across).width(), usize::max)
     };
     let widest = acrosses.iter().map(width).max().unwrap_or(0);
-    for columns in acrosses.chunks(((usize::from(WIDTH) - CROSS_NAME_WIDTH) / (widest + 2)).max(1))
+    for columns in
+        acrosses.chunks(((usize::from(Output::WIDTH) - CROSS_NAME_WIDTH) / (widest + 2)).max(1))
     {
         let titles: Vec<String> =
             [corner.clone()].into_iter().chain(columns.iter().map(title)).collect();
         let rows = downs.iter().map(|down| {
-            [first.name(down).into()]
+            [down.bot.as_str().into()]
                 .into_iter()
                 .chain(columns.iter().map(move |across| cell(down, across)))
         });

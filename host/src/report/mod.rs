@@ -1,26 +1,29 @@
-//! Results, for people and for programs.
+//! Finished data as text, JSON, CSV and pages. Nothing here compiles or plays a bot, or reads a database.
 
 mod bot;
+mod check;
 mod comparison;
 mod data;
 mod document;
+mod error;
 mod games;
 mod html;
 mod leaderboards;
 mod replay;
 
+pub use check::write_check;
 pub use comparison::write_comparison;
 pub use data::write_json;
 pub use document::Document;
-pub use games::write_games;
-pub use replay::Replayed;
+pub use error::error_text;
+pub use games::GameList;
+pub use html::Page;
 
 use std::io::Write;
 
-use crate::error::Result;
-use crate::stats::{Profile, Row, Standings};
-use crate::store::Store;
-use crate::tournament::{Division, Tournament};
+use crate::engine::Subject;
+use crate::model::{Division, Game, Result, Role, Tournament};
+use crate::stats::{Row, Standings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -35,11 +38,24 @@ pub enum Format {
     Html,
 }
 
+/// Where a report goes, and what it should look like there.
+pub struct Output<'a> {
+    pub out: &'a mut dyn Write,
+    pub format: Format,
+    /// Of a table, in columns.
+    pub width: u16,
+    pub has_colour: bool,
+}
+
+impl Output<'_> {
+    /// The most columns that a table takes.
+    pub const WIDTH: u16 = 80;
+}
+
 pub struct Report<'a> {
-    store: &'a Store,
-    tournament: &'a Tournament,
+    pub tournament: &'a Tournament,
     /// One for each division.
-    standings: Vec<Standings>,
+    pub standings: Vec<Standings>,
 }
 
 /// One role's leaderboard.
@@ -48,71 +64,77 @@ struct Board<'a> {
     number: usize,
     division: &'a Division,
     standings: &'a Standings,
-    seat: usize,
+    role_number: usize,
 }
 
 impl<'a> Board<'a> {
-    fn role(self) -> &'static crate::games::Role {
-        &self.division.game.roles[self.seat]
+    fn game(self) -> &'a Game {
+        &self.division.setup.game
+    }
+
+    fn role(self) -> &'a Role {
+        &self.game().roles[self.role_number]
     }
 
     fn rows(self) -> &'a [Row] {
-        &self.standings.boards[self.seat]
+        &self.standings.leaderboards[self.role_number].rows
     }
 
-    fn name(self, row: &Row) -> &'a str {
-        &self.division.entrants[self.seat][row.place].name
+    fn subject(self, row: &Row) -> Subject {
+        Subject {
+            division: self.number,
+            role: self.role_number,
+            place: row.place,
+            games: self.standings.ranked,
+        }
     }
 
     /// Such as "Cats: mean rounds over par, lower is better".
     fn title(self) -> String {
-        let (initial, rest) = self.role().plural.split_at(1);
+        let mut plural = self.role().plural.chars();
+        let initial = String::from_iter(plural.next().into_iter().flat_map(char::to_uppercase));
         format!(
-            "{}{rest}: mean {}, {} is better",
-            initial.to_uppercase(),
-            self.division.game.unit,
+            "{initial}{}: mean {}, {} is better",
+            plural.as_str(),
+            self.game().unit,
             self.role().better.word()
         )
     }
 }
 
-impl<'a> Report<'a> {
-    pub fn new(store: &'a Store, tournament: &'a Tournament) -> Result<Self> {
-        Ok(Self { store, tournament, standings: Standings::of_all(store, tournament)? })
-    }
-
-    pub fn write(&self, format: Format, with_cross_table: bool, out: &mut dyn Write) -> Result<()> {
-        match format {
-            Format::Json => write_json(&self.data(), out),
-            Format::Csv | Format::Excel => self.write_csv(format, out),
-            Format::Html => self.write_page(out),
-            Format::Table | Format::Markdown => {
-                self.document(with_cross_table, format).write(format, out)
-            }
+impl Report<'_> {
+    /// In any format but HTML, which is a [`Page`].
+    pub fn write(&self, with_cross_table: bool, output: &mut Output) -> Result<()> {
+        match output.format {
+            Format::Json => write_json(&self.data(), output.out),
+            Format::Csv | Format::Excel => self.write_csv(output),
+            format => self.document(with_cross_table, format).write(output),
         }
     }
 
     fn boards_of(&self, number: usize) -> impl Iterator<Item = Board<'_>> {
         let (division, standings) = (&self.tournament.divisions[number], &self.standings[number]);
-        (0..division.game.roles.len()).map(move |seat| Board { number, division, standings, seat })
+        (0..division.entrants.len()).map(move |role_number| Board {
+            number,
+            division,
+            standings,
+            role_number,
+        })
     }
 
     fn boards(&self) -> impl Iterator<Item = Board<'_>> {
         (0..self.standings.len()).flat_map(|number| self.boards_of(number))
     }
 
-    fn stored_games(&self) -> u64 {
-        self.standings.iter().map(|standings| standings.stored).sum()
+    /// The leaderboards of a cross table's rows and columns, if the division has one.
+    fn crossed(&self, number: usize) -> Option<[Board<'_>; 2]> {
+        self.standings[number].cross.as_ref()?;
+        let boards = [self.boards_of(number).next()?, self.boards_of(number).last()?];
+        boards.iter().all(|board| !board.rows().is_empty()).then_some(boards)
     }
 
     fn is_finished(&self) -> bool {
-        self.stored_games() == self.tournament.game_count()
-    }
-
-    fn profile(&self, board: Board, row: &Row) -> Result<Profile> {
-        let pairings = self.tournament.pairings_with(board.number, board.seat, row.place);
-        self.store.read(|| {
-            Profile::of(self.store, self.tournament, pairings, board.seat, board.standings.ranked)
-        })
+        self.standings.iter().map(|standings| standings.stored).sum::<u64>()
+            == self.tournament.game_count()
     }
 }

@@ -7,20 +7,10 @@ use serde::{Serialize, Serializer};
 
 use super::data::write_json_line;
 use super::games::Summary;
-use crate::error::Result;
-use crate::games::Game;
-use crate::play::{self, Journal, Replay};
-use crate::roster::Cast;
-use crate::text::{counted, grouped, listed, printable};
-use crate::tournament::{Pairing, Tournament};
-
-/// A game that was played again, with its place in a tournament.
-pub struct Replayed<'a> {
-    pub tournament: &'a Tournament,
-    pub pairing: Pairing,
-    pub index: u32,
-    pub replay: Replay,
-}
+use crate::engine::Replay;
+use crate::games::History;
+use crate::model::text::{counted, grouped, listed, printable};
+use crate::model::{Game, Result};
 
 /// A list that is made while it is written, since a game can have a million turns.
 struct Stream<F>(F);
@@ -36,90 +26,78 @@ struct Data<'a, Moves> {
     #[serde(flatten)]
     summary: Summary<'a>,
     /// As text, since JavaScript would round them.
-    seeds: BTreeMap<&'static str, String>,
+    seeds: BTreeMap<String, String>,
     moves: Moves,
-    fuel: BTreeMap<&'static str, Vec<u64>>,
+    fuel: BTreeMap<String, Vec<u64>>,
     logs: Vec<Logged<'a>>,
 }
 
 #[derive(Serialize)]
 struct Logged<'a> {
-    role: &'static str,
+    role: &'a str,
+    seat: usize,
     turn: usize,
     text: &'a str,
 }
 
-impl<'a> Replayed<'a> {
-    pub fn play(
-        tournament: &'a Tournament,
-        cast: &Cast,
-        pairing: Pairing,
-        index: u32,
-    ) -> Result<Self> {
-        let division = tournament.division(pairing);
-        let bots = cast.bots(division, pairing)?;
-        let replay = play::replay(&*division.rules, &division.dealer.deal(index), &bots)?;
-        Ok(Self { tournament, pairing, index, replay })
-    }
-
-    pub fn game(&self) -> &'static Game {
-        self.tournament.division(self.pairing).game
+impl Replay {
+    pub(crate) fn kind(&self) -> &Game {
+        &self.game.division().setup.game
     }
 
     pub(super) fn summary(&self) -> Summary<'_> {
-        Summary::new(self.tournament, self.pairing, self.index, &self.replay.record)
+        Summary::of(&self.game)
     }
 
-    fn seats(&self) -> impl Iterator<Item = (&'static str, &Journal)> {
-        self.game().roles.iter().map(|role| role.name).zip(&self.replay.seats)
+    /// Each with its name.
+    fn seats(&self) -> impl Iterator<Item = (String, &History)> {
+        self.seats.iter().enumerate().map(|(seat, history)| (self.kind().seat_name(seat), history))
     }
 
-    pub fn title(&self) -> String {
-        format!("{}: {}", self.game().title, self.tournament.bots_text(self.pairing))
+    pub(crate) fn title(&self) -> String {
+        format!("{}: {}", self.kind().title, self.game.tournament.bots_text(self.game.pairing))
     }
 
     /// How it ended, in one line.
-    pub fn verdict(&self) -> String {
-        let (game, record) = (self.game(), &self.replay.record);
-        let detail = record
-            .forfeit
-            .as_ref()
-            .map(|forfeit| format!(": {}", forfeit.detail))
-            .unwrap_or_default();
-        let (outcome, turns) = (self.summary().outcome_text(), counted(record.turns, game.turn));
-        format!("Score {} after {turns}, {outcome}{detail}", record.score)
+    pub(crate) fn verdict(&self) -> String {
+        let (summary, record) = (self.summary(), &self.game.record);
+        let detail = String::from_iter(
+            record.first_forfeit().map(|(_, forfeit)| format!(": {}", forfeit.detail)),
+        );
+        let turns = counted(record.turns, &self.kind().turn);
+        format!("Score {} after {turns}, {}{detail}", summary.score_text(), summary.outcome_text())
     }
 
     /// What the bots logged in `turn`, each line after its role.
-    pub fn log_at(&self, turn: usize) -> impl Iterator<Item = String> {
-        self.seats().flat_map(move |(role, journal)| {
+    pub(crate) fn log_at(&self, turn: usize) -> impl Iterator<Item = String> {
+        self.seats().flat_map(move |(role, history)| {
             let lines = turn
                 .checked_sub(1)
-                .and_then(|index| journal.notes.get(index))
+                .and_then(|index| history.turns.get(index))
                 .into_iter()
-                .flat_map(|note| &note.log);
+                .flat_map(|turn| &turn.log);
             lines.map(move |line| format!("{role}: {}", printable(line)))
         })
     }
 
-    pub fn write_heading(&self, out: &mut dyn Write) -> Result<()> {
+    pub(crate) fn write_heading(&self, out: &mut dyn Write) -> Result<()> {
         let summary = self.summary();
         writeln!(out, "{}", printable(&self.title()))?;
         writeln!(out, "Game {}, {}", summary.id, summary.scenario_text())?;
-        let seeds = self.seats().map(|(role, journal)| format!("{role} {}", journal.seed));
+        let seeds = self.seats().map(|(role, history)| format!("{role} {}", history.seed));
         Ok(writeln!(out, "Seeds: {}", listed(seeds, "and"))?)
     }
 
-    pub fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        let story = &self.replay.story;
+    pub(crate) fn write_text(&self, out: &mut dyn Write) -> Result<()> {
+        let story = &self.story;
         self.write_heading(out)?;
         let titles = self.seats().map(|(role, _)| format!("{:>13}", format!("{role} fuel")));
-        writeln!(out, "\n{:>5}{}", self.game().turn, String::from_iter(titles))?;
-        let turns = self.seats().map(|(_, journal)| journal.notes.len()).max().unwrap_or(0);
+        writeln!(out, "\n{:>5}{}", self.kind().turn, String::from_iter(titles))?;
+        let turns = self.seats().map(|(_, history)| history.turns.len()).max().unwrap_or(0);
         for turn in 1..=turns {
             let fuel = self
                 .seats()
-                .map(|(_, journal)| journal.notes.get(turn - 1).map(|note| grouped(note.fuel)));
+                .map(|(_, history)| history.turns.get(turn - 1).map(|turn| grouped(turn.fuel)));
             let fuel =
                 String::from_iter(fuel.map(|fuel| format!("{:>13}", fuel.unwrap_or_default())));
             let caption =
@@ -130,21 +108,22 @@ impl<'a> Replayed<'a> {
         Ok(writeln!(out, "\n{}", printable(&self.verdict()))?)
     }
 
-    pub fn write_json(&self, out: &mut dyn Write) -> Result<()> {
-        let story = &self.replay.story;
-        let logs = self.seats().flat_map(|(role, journal)| {
-            let notes = (1..).zip(&journal.notes);
-            notes.flat_map(move |(turn, note)| {
-                note.log.iter().map(move |text| Logged { role, turn, text })
+    pub(crate) fn write_json(&self, out: &mut dyn Write) -> Result<()> {
+        let story = &self.story;
+        let logs = self.seats.iter().enumerate().flat_map(|(seat, history)| {
+            let role = &self.kind().role_at(seat).name;
+            let turns = (1..).zip(&history.turns);
+            turns.flat_map(move |(turn, taken)| {
+                taken.log.iter().map(move |text| Logged { role, seat, turn, text })
             })
         });
         let data = Data {
             summary: self.summary(),
-            seeds: self.seats().map(|(role, journal)| (role, journal.seed.to_string())).collect(),
+            seeds: self.seats().map(|(role, history)| (role, history.seed.to_string())).collect(),
             moves: Stream(|| (1..=story.turns()).map(|turn| story.moves(turn))),
             fuel: self
                 .seats()
-                .map(|(role, journal)| (role, journal.notes.iter().map(|note| note.fuel).collect()))
+                .map(|(role, history)| (role, history.turns.iter().map(|turn| turn.fuel).collect()))
                 .collect(),
             logs: logs.collect(),
         };

@@ -9,11 +9,13 @@ use wasmtime::{Func, Instance, InstancePre, Module, ModuleExport, Store, Val, Va
 use super::Failure;
 use super::guard::Guard;
 use super::guest::{Guest, State, begin_turn, end_turn};
-use super::shape::{INITIALIZE, Signature, start_export, turn_export};
-use crate::games::{Prompt, Role};
-use crate::limits::STARTUP_FUEL;
+use super::shape::{Entrance, INITIALIZE, Signature};
+use crate::model::limits::STARTUP_FUEL;
 
-/// A role's functions. Their types are checked here, once, rather than in every game.
+/// The arguments of one turn. A function that takes fewer ignores the rest.
+pub type Prompt = [i64; 4];
+
+/// An entrance's functions. Their types are checked here, once, rather than in every game.
 #[derive(Clone)]
 pub struct Exports {
     turn: ModuleExport,
@@ -22,14 +24,14 @@ pub struct Exports {
 }
 
 impl Exports {
-    pub fn find(module: &Module, role: &Role) -> Option<Self> {
+    pub fn find(module: &Module, entrance: Entrance) -> Option<Self> {
         let find = |(name, signature): (String, Signature)| {
             let is_typed_so = signature.describes(module.get_export(&name)?.func()?);
             module.get_export_index(&name).filter(|_| is_typed_so)
         };
         Some(Self {
-            turn: find(turn_export(role))?,
-            start: find(start_export(role)),
+            turn: find(entrance.turn())?,
+            start: find(entrance.start()),
             initialize: find((INITIALIZE.into(), Signature::new("", ""))),
         })
     }
@@ -44,7 +46,7 @@ pub struct AbiBot<'a> {
 }
 
 impl<'a> AbiBot<'a> {
-    pub fn new(
+    pub(super) fn new(
         linked: &'a InstancePre<Guest>,
         exports: &'a Exports,
         state: State,
@@ -58,7 +60,7 @@ impl<'a> AbiBot<'a> {
         }
     }
 
-    pub fn state(&mut self) -> &mut State {
+    pub(super) fn state(&mut self) -> &mut State {
         &mut self.store.data_mut().state
     }
 

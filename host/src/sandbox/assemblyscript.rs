@@ -5,7 +5,7 @@ use wasmtime::{Caller, Linker, Result};
 use super::Reason;
 use super::failure::quoted;
 use super::guest::{Bytes, Guest, charge, open};
-use crate::limits::KIB;
+use crate::model::limits::KIB;
 
 pub const MODULE: &str = "env";
 

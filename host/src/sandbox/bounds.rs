@@ -5,14 +5,14 @@
 
 use wasmtime::wasmparser::types::Types;
 use wasmtime::wasmparser::{
-    BinaryReaderError, DataSectionReader, FuncValidator, FunctionBody, Operator, OperatorsReader,
-    Parser, Payload, ValidPayload, Validator, ValidatorResources,
+    BinaryReaderError, Chunk, DataSectionReader, FuncValidator, FunctionBody, Operator,
+    OperatorsReader, Parser, Payload, ValidPayload, Validator, ValidatorResources,
 };
 
 use super::engine::FEATURES;
 use super::rewrite::joined;
-use crate::limits::KIB;
-use crate::text::{grouped, shortened};
+use crate::model::limits::KIB;
+use crate::model::text::{grouped, shortened};
 
 const FUNCTIONS: u64 = 20_000;
 /// Of types, imports, exports, globals, element segments and data segments, each.
@@ -52,7 +52,7 @@ pub fn validate(bytes: &[u8]) -> Result<Types, String> {
         ),
         Refusal::Invalid(error) => {
             let detail = format!("{} at byte {}", shortened(error.message(), 120), error.offset());
-            if error.message().contains("unexpected end") {
+            if is_cut_short(bytes) {
                 format!("the file is cut short ({detail}): build or copy it again")
             } else if error.missing_wasm_feature().is_some() {
                 format!("it uses a wasm feature that the sandbox lacks ({detail}): build with the default features")
@@ -61,6 +61,19 @@ pub fn validate(bytes: &[u8]) -> Result<Types, String> {
             }
         }
     })
+}
+
+/// Whether the module stops where the parser still expects more.
+fn is_cut_short(mut bytes: &[u8]) -> bool {
+    let mut parser = Parser::new(0);
+    while !bytes.is_empty() {
+        match parser.parse(bytes, false) {
+            Ok(Chunk::Parsed { consumed, .. }) => bytes = &bytes[consumed..],
+            Ok(Chunk::NeedMoreData(_)) => return true,
+            Err(_) => return false,
+        }
+    }
+    false
 }
 
 fn walk(bytes: &[u8]) -> Result<Types, Refusal> {

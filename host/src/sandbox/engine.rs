@@ -3,7 +3,7 @@
 use wasmtime::{Config, Engine, PoolingAllocationConfig, WasmFeatures};
 
 use super::Revision;
-use crate::limits::{Limits, MIB, TABLE_ELEMENTS};
+use crate::model::limits::{Limits, MIB, TABLE_ELEMENTS};
 
 /// Fuel counts are pinned by golden tests, which say whether another version is safe.
 pub const WASMTIME: &str = "wasmtime 48.0.11";

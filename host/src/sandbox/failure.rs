@@ -6,48 +6,21 @@ use wasmtime::Trap;
 
 use super::guest::State;
 use super::wasi::Exit;
-use crate::text::shortened;
+use crate::model::text::shortened;
+use crate::model::{Forfeit, Reason};
 
 /// The most columns of a bot's own words that a stored forfeit keeps.
 const QUOTE_WIDTH: usize = 240;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason {
-    IllegalMove,
-    Trap,
-    OutOfFuel,
-    OutOfMemory,
-    Protocol,
-}
-
 impl Reason {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::IllegalMove => "illegal-move",
-            Self::Trap => "trap",
-            Self::OutOfFuel => "out-of-fuel",
-            Self::OutOfMemory => "out-of-memory",
-            Self::Protocol => "protocol",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        let all =
-            [Self::IllegalMove, Self::Trap, Self::OutOfFuel, Self::OutOfMemory, Self::Protocol];
-        all.into_iter().find(|reason| reason.name() == name)
-    }
-
-    pub fn because(self, detail: impl Into<String>) -> Failure {
-        Failure::Forfeit { reason: self, detail: detail.into() }
+    pub(crate) fn because(self, detail: impl Into<String>) -> Failure {
+        Failure::Forfeit(Forfeit { reason: self, detail: detail.into() })
     }
 }
 
 #[derive(Debug)]
 pub enum Failure {
-    Forfeit {
-        reason: Reason,
-        detail: String,
-    },
+    Forfeit(Forfeit),
     /// The host's own trouble, which is never scored or stored.
     Fault(String),
 }
@@ -55,7 +28,7 @@ pub enum Failure {
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Forfeit { reason, detail } => write!(f, "{}: {detail}", reason.name()),
+            Self::Forfeit(forfeit) => forfeit.fmt(f),
             Self::Fault(problem) => problem.fmt(f),
         }
     }
@@ -76,7 +49,7 @@ impl Failure {
     }
 
     pub(super) fn while_starting(mut self: Box<Self>) -> Box<Self> {
-        if let Self::Forfeit { detail, .. } = &mut *self {
+        if let Self::Forfeit(Forfeit { detail, .. }) = &mut *self {
             detail.insert_str(0, "while starting: ");
         }
         self

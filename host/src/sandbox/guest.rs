@@ -10,8 +10,8 @@ use super::log::Log;
 use super::revision::{HOST_BYTE_FUEL, HOST_CALL_FUEL};
 use super::wasi::World;
 use super::{Briefing, Failure, Reason};
-use crate::limits::{Limits, MIB, STARTUP_FUEL, TABLE_ELEMENTS};
-use crate::text::grouped;
+use crate::model::limits::{Limits, MIB, STARTUP_FUEL, TABLE_ELEMENTS};
+use crate::model::text::grouped;
 
 pub struct Guest {
     pub state: State,

@@ -1,6 +1,6 @@
 //! A bot's log. Its last words are always kept, for a forfeit; the rest only for a replay.
 
-use crate::limits::{KIB, LOG_BYTES_PER_GAME};
+use crate::model::limits::{KIB, LOG_BYTES_PER_GAME};
 
 const LAST_WORDS_BYTES: usize = KIB;
 const CUT_NOTICE: &[u8] = b"\n(the log is cut here, at its limit for one game)\n";

@@ -1,4 +1,4 @@
-//! Runs strangers' WebAssembly. No other module names wasmtime.
+//! Runs strangers' WebAssembly. No other layer names wasmtime, and this one knows no game or role.
 
 mod abi_bot;
 mod assemblyscript;
@@ -17,24 +17,23 @@ mod shape;
 mod stdio_bot;
 mod wasi;
 
+pub use abi_bot::{AbiBot, Prompt};
 pub use engine::WASMTIME;
-pub use failure::{Failure, Reason};
+pub use failure::Failure;
 pub use revision::Revision;
-pub use shape::{ABI_VERSION, Interface, Shape};
+pub use shape::{ABI_VERSION, COMMAND, Entrance, Shape};
+pub use stdio_bot::StdioBot;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use wasmtime::{Engine, InstancePre, Linker};
+use wasmtime::{Engine, InstancePre, Linker, Module};
 
-use crate::error::{Error, Result};
-use crate::games::{Prompt, Role};
-use crate::limits::Limits;
-use crate::text::shortened;
-use abi_bot::{AbiBot, Exports};
+use crate::model::text::shortened;
+use crate::model::{Error, Limits, Reason, Result};
+use abi_bot::Exports;
 use cache::Compiled;
 use guard::Guard;
 use guest::{Guest, State};
-use stdio_bot::StdioBot;
 
 pub struct Sandbox {
     engine: Engine,
@@ -45,21 +44,16 @@ pub struct Sandbox {
 }
 
 /// A compiled module.
-pub struct Program {
-    linked: InstancePre<Guest>,
-    revision: Revision,
-    limits: Limits,
-}
+pub struct Program(Module);
 
-/// A program in one role, ready for any number of games.
+/// A program that is ready for any number of games.
 #[derive(Clone)]
 pub struct Bot {
     linked: InstancePre<Guest>,
     revision: Revision,
     limits: Limits,
-    pub role: &'static Role,
     /// `None` for a stdio bot.
-    exports: Option<Exports>,
+    entrance: Option<(Entrance, Exports)>,
 }
 
 /// What a bot is given for one game.
@@ -71,9 +65,7 @@ pub struct Briefing {
 }
 
 /// A bot in one game. It is instantiated on its first turn, and nothing outlives it.
-pub struct Instance<'a>(Kind<'a>);
-
-enum Kind<'a> {
+pub enum Instance<'a> {
     Abi(AbiBot<'a>),
     Stdio(StdioBot<'a>),
 }
@@ -89,7 +81,7 @@ impl Sandbox {
             wasmtime::error::Ok(Self { engine, revision, limits, for_abi_bots, for_stdio_bots })
         };
         build().map_err(|error| {
-            Error::Fault(format!("cannot set up the sandbox (try fewer --jobs): {error:#}"))
+            Error::fault(format!("cannot set up the sandbox (try fewer --jobs): {error:#}"))
         })
     }
 
@@ -108,7 +100,7 @@ impl Sandbox {
                 .unwrap_or_else(|_| Err(wasmtime::format_err!("the compiler gave up")))
         };
         match cache::compiled(&self.engine, &bytes, compile) {
-            Ok(compiled) => self.load(&compiled, shape.is_stdio()).map(Ok),
+            Ok(compiled) => self.load(&compiled).map(Ok),
             Err(error) if error.is::<wasmtime::OutOfMemory>() => Err(cannot_load(error)),
             Err(error) => {
                 Ok(Err(format!("it does not compile: {}", shortened(&format!("{error:#}"), 200))))
@@ -119,63 +111,44 @@ impl Sandbox {
     /// A copy in this sandbox of a bot from another with the same limits. Nothing is compiled.
     pub fn adopt(&self, bot: &Bot) -> Result<Bot> {
         let compiled = Compiled::of(bot.linked.module()).map_err(cannot_load)?;
-        Ok(self.load(&compiled, bot.exports.is_none())?.cast(bot.role))
+        self.bot(&self.load(&compiled)?, bot.entrance.as_ref().map(|&(entrance, _)| entrance))
     }
 
-    fn load(&self, compiled: &Compiled, is_stdio: bool) -> Result<Program> {
-        let linker = if is_stdio { &self.for_stdio_bots } else { &self.for_abi_bots };
-        let linked = compiled.load(&self.engine).and_then(|module| linker.instantiate_pre(&module));
-        Ok(Program {
-            linked: linked.map_err(cannot_load)?,
-            revision: self.revision,
-            limits: self.limits,
-        })
+    fn load(&self, compiled: &Compiled) -> Result<Program> {
+        compiled.load(&self.engine).map(Program).map_err(cannot_load)
+    }
+
+    /// The program as a bot that is called through `entrance`, or else as a stdio bot. Its exports
+    /// and imports have passed their checks.
+    pub fn bot(&self, Program(module): &Program, entrance: Option<Entrance>) -> Result<Bot> {
+        let entrance =
+            entrance.and_then(|entrance| Some((entrance, Exports::find(module, entrance)?)));
+        let linker = if entrance.is_some() { &self.for_abi_bots } else { &self.for_stdio_bots };
+        let linked = linker.instantiate_pre(module).map_err(cannot_load)?;
+        Ok(Bot { linked, revision: self.revision, limits: self.limits, entrance })
     }
 }
 
 fn cannot_load(error: wasmtime::Error) -> Error {
-    Error::Fault(format!("cannot load a bot: {error:#}"))
-}
-
-impl Program {
-    /// The program in a role, which `Shape::interface` has allowed.
-    pub fn cast(&self, role: &'static Role) -> Bot {
-        let exports = Exports::find(self.linked.module(), role);
-        Bot {
-            linked: self.linked.clone(),
-            revision: self.revision,
-            limits: self.limits,
-            role,
-            exports,
-        }
-    }
+    Error::fault(format!("cannot load a bot: {error:#}"))
 }
 
 impl Bot {
     pub fn instance(&self, briefing: Briefing) -> Instance<'_> {
         let state = State::new(self.limits, briefing);
         let guard = (self.revision == Revision::One).then(Guard::new);
-        Instance(match &self.exports {
-            Some(exports) => Kind::Abi(AbiBot::new(&self.linked, exports, state, guard)),
-            None => Kind::Stdio(StdioBot::new(&self.linked, self.role, state, guard)),
-        })
+        match &self.entrance {
+            Some((_, exports)) => Instance::Abi(AbiBot::new(&self.linked, exports, state, guard)),
+            None => Instance::Stdio(StdioBot::new(&self.linked, state, guard)),
+        }
     }
 }
 
 impl Instance<'_> {
-    /// The bot's answer, legal or not. After a failure there is no further turn.
-    #[inline(always)]
-    pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
-        match &mut self.0 {
-            Kind::Abi(bot) => bot.turn(prompt),
-            Kind::Stdio(bot) => bot.turn(prompt),
-        }
-    }
-
     fn with_state<T>(&mut self, take: impl FnOnce(&mut State) -> T) -> T {
-        match &mut self.0 {
-            Kind::Abi(bot) => take(bot.state()),
-            Kind::Stdio(bot) => take(&mut bot.state()),
+        match self {
+            Self::Abi(bot) => take(bot.state()),
+            Self::Stdio(bot) => take(&mut bot.state()),
         }
     }
 

@@ -3,7 +3,7 @@
 
 use wasmtime::OperatorCost;
 
-use crate::limits::MIB;
+use crate::model::limits::MIB;
 
 /// The price of any call to the host, and of each byte that it moves.
 pub const HOST_CALL_FUEL: u64 = 100;
@@ -32,6 +32,11 @@ impl Revision {
 
     pub fn named(name: &str) -> Option<Self> {
         [Self::One, Self::Two].into_iter().find(|revision| revision.name() == name)
+    }
+
+    /// The one that plays stored games: the newest, for a name that this release does not know.
+    pub fn playing(name: &str) -> Self {
+        Self::named(name).unwrap_or(Self::NEWEST)
     }
 
     pub const fn call_stack_bytes(self) -> usize {

@@ -9,7 +9,7 @@ use super::bounds::has_few_segments;
 use super::engine::FEATURES;
 use super::metering::metered;
 use super::revision::Revision;
-use crate::limits::MODULE_BYTES;
+use crate::model::limits::MODULE_BYTES;
 
 pub fn rewritten(bytes: &[u8], revision: Revision) -> Result<Vec<u8>> {
     let mut validator = Validator::new_with_features(FEATURES);

@@ -7,9 +7,8 @@ use wasmtime::wasmparser::{Parser, ValType};
 use wasmtime::{Engine, FuncType};
 
 use super::{bounds, imports};
-use crate::games::{Int, Part, Role};
-use crate::limits::{Limits, MIB, MODULE_BYTES, TABLE_ELEMENTS};
-use crate::text::{grouped, listed, shortened};
+use crate::model::limits::{Limits, MIB, MODULE_BYTES, TABLE_ELEMENTS};
+use crate::model::text::{grouped, shortened};
 
 pub const ABI_VERSION: u32 = 1;
 pub const COMMAND: &str = "_start";
@@ -23,10 +22,27 @@ pub struct Shape<'a> {
     types: Types,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Interface {
-    Abi,
-    Stdio,
+/// The functions through which a bot is called for its turns.
+#[derive(Clone, Copy)]
+pub struct Entrance {
+    /// What their names start with.
+    pub prefix: &'static str,
+    /// Of the turn function: `i` is an i32 and `I` an i64.
+    pub parameters: &'static str,
+}
+
+impl Entrance {
+    pub fn turn_name(self) -> String {
+        format!("{}_v{ABI_VERSION}_turn", self.prefix)
+    }
+
+    pub(super) fn turn(self) -> (String, Signature) {
+        (self.turn_name(), Signature::new(self.parameters, "i"))
+    }
+
+    pub(super) fn start(self) -> (String, Signature) {
+        (format!("{}_v{ABI_VERSION}_start", self.prefix), Signature::new("Ii", ""))
+    }
 }
 
 impl<'a> Shape<'a> {
@@ -68,66 +84,39 @@ impl<'a> Shape<'a> {
         Some(Signature { parameters: function.params().into(), results: function.results().into() })
     }
 
-    /// The roles whose turn function it exports.
-    pub fn parts(&self) -> Vec<Part> {
-        Part::all().filter(|part| self.export(&turn_export(part.role()).0).is_some()).collect()
+    pub fn has(&self, entrance: Entrance) -> bool {
+        self.export(&entrance.turn_name()).is_some()
     }
 
-    pub fn is_stdio(&self) -> bool {
-        self.export(COMMAND).is_some() && self.parts().is_empty() && self.newer_abi().is_none()
+    pub fn is_command(&self) -> bool {
+        self.export(COMMAND).is_some()
     }
 
-    fn newer_abi(&self) -> Option<u32> {
+    /// Whether its exports are of a version that we speak.
+    pub fn check_version(&self) -> Result<(), String> {
         let turns =
             self.exports().filter_map(|(name, _)| name.strip_suffix("_turn")?.rsplit_once("_v"));
-        turns.filter_map(|(_, version)| version.parse().ok()).find(|&version| version > ABI_VERSION)
+        let mut versions = turns.filter_map(|(_, version)| version.parse().ok());
+        versions.find(|&version| version > ABI_VERSION).map(newer_abi).map_or(Ok(()), Err)
     }
 
-    /// Why the module plays no role at all.
-    pub fn why_no_role(&self) -> String {
-        if let Some(version) = self.newer_abi() {
-            return newer_abi(version);
-        }
-        let turns =
-            listed(Part::all().map(|part| format!("`{}`", turn_export(part.role()).0)), "or");
-        format!(
-            "it has no export {turns}, and no `{COMMAND}`: name the bot in the SDK's export macro"
-        )
-    }
-
-    /// How the module plays `role`, if it can.
-    pub fn interface(&self, role: &Role) -> Result<Interface, String> {
-        let typed_so = |(name, wanted): (String, Signature)| match self
-            .export(&name)
-            .map(|e| self.signature(e))
-        {
-            Some(Some(found)) if found != wanted => {
-                Err(format!("its export `{name}` has the type {found}, and needs {wanted}"))
-            }
-            Some(None) => Err(format!("its export `{name}` must be a function of type {wanted}")),
-            _ => Ok(()),
+    /// Whether the functions of `entrance`, or else those of a command, have the right types.
+    pub fn check_exports(&self, entrance: Option<Entrance>) -> Result<(), String> {
+        let plain = |name: &str| (name.to_owned(), Signature::new("", ""));
+        let exports = match entrance {
+            Some(entrance) => vec![entrance.turn(), entrance.start(), plain(INITIALIZE)],
+            None => vec![plain(COMMAND)],
         };
-        let (turn, _) = turn_export(role);
-        if self.is_stdio() {
-            return typed_so((COMMAND.into(), Signature::new("", ""))).map(|()| Interface::Stdio);
-        } else if self.export(&turn).is_some() {
-            let exports = [
-                turn_export(role),
-                start_export(role),
-                (INITIALIZE.into(), Signature::new("", "")),
-            ];
-            return exports.into_iter().try_for_each(typed_so).map(|()| Interface::Abi);
-        }
-        let others = listed(self.parts().iter().map(|part| part.role().name), "and a");
-        Err(match self.newer_abi() {
-            Some(version) => newer_abi(version),
-            None if others.is_empty() => {
-                format!("the export `{turn}` is missing: name the bot in `export_{}!`", role.name)
+        exports.into_iter().try_for_each(|(name, wanted)| {
+            match self.export(&name).map(|export| self.signature(export)) {
+                Some(Some(found)) if found != wanted => {
+                    Err(format!("its export `{name}` has the type {found}, and needs {wanted}"))
+                }
+                Some(None) => {
+                    Err(format!("its export `{name}` must be a function of type {wanted}"))
+                }
+                _ => Ok(()),
             }
-            None => format!(
-                "wrong role: it is a {others}, not a {} (it has no export `{turn}`)",
-                role.name
-            ),
         })
     }
 
@@ -182,18 +171,6 @@ fn newer_abi(version: u32) -> String {
         "it is built for the newer bot ABI version {version}, and this ratrace speaks version \
          {ABI_VERSION}: upgrade ratrace, or build with the SDK that `ratrace new` gives"
     )
-}
-
-pub fn turn_export(role: &Role) -> (String, Signature) {
-    let parameters = role.parameters.iter().map(|int| if *int == Int::I64 { 'I' } else { 'i' });
-    (
-        format!("{}_v{ABI_VERSION}_turn", role.name),
-        Signature::new(&String::from_iter(parameters), "i"),
-    )
-}
-
-pub fn start_export(role: &Role) -> (String, Signature) {
-    (format!("{}_v{ABI_VERSION}_start", role.name), Signature::new("Ii", ""))
 }
 
 #[derive(Clone, PartialEq, Eq)]

@@ -15,16 +15,12 @@ use super::guest::{Guest, State, begin_turn, end_turn};
 use super::shape::COMMAND;
 use super::wasi::{self, Exit};
 use super::{Failure, Reason};
-use crate::games::{Prompt, Role};
-use crate::limits::{LINE_BYTES, STARTUP_FUEL};
-use crate::text::shortened;
+use crate::model::limits::{LINE_BYTES, STARTUP_FUEL};
 
 pub struct StdioBot<'a> {
-    role: &'static Role,
     handover: Arc<Mutex<State>>,
     guard: Option<Arc<Guard>>,
     life: Life<'a>,
-    scratch: Vec<u8>,
 }
 
 enum Life<'a> {
@@ -34,9 +30,8 @@ enum Life<'a> {
 }
 
 impl<'a> StdioBot<'a> {
-    pub fn new(
+    pub(super) fn new(
         linked: &'a InstancePre<Guest>,
-        role: &'static Role,
         state: State,
         guard: Option<Arc<Guard>>,
     ) -> Self {
@@ -44,40 +39,28 @@ impl<'a> StdioBot<'a> {
         let handover = Arc::new(Mutex::new(state));
         let store =
             Guest::store(linked.module().engine(), stand_in, Some(handover.clone()), guard.clone());
-        Self {
-            role,
-            handover,
-            guard,
-            life: Life::Running(Box::pin(live(linked, store))),
-            scratch: Vec::new(),
-        }
+        Self { handover, guard, life: Life::Running(Box::pin(live(linked, store))) }
     }
 
-    pub fn state(&self) -> MutexGuard<'_, State> {
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
         lock(&self.handover)
     }
 
+    /// Adds to its input.
+    pub fn tell(&mut self, text: &[u8]) {
+        self.state().input.extend(text);
+    }
+
+    /// Runs it until it has written a line that is not blank, and puts that in `line`.
     #[inline(never)]
-    pub fn turn(&mut self, prompt: &Prompt) -> Result<i32, Box<Failure>> {
-        self.scratch.clear();
-        (self.role.protocol.write_prompt)(prompt, &mut self.scratch);
-        let has_written_ahead = {
-            let mut state = lock(&self.handover);
-            state.input.extend(&self.scratch);
-            take_line(&mut state.output, &self.life, &mut self.scratch)?
-        };
-        if !has_written_ahead {
+    pub fn hear(&mut self, line: &mut Vec<u8>) -> Result<(), Box<Failure>> {
+        if !take_line(&mut self.state().output, &self.life, line)? {
             self.resume()?;
-            if !take_line(&mut lock(&self.handover).output, &self.life, &mut self.scratch)? {
+            if !take_line(&mut self.state().output, &self.life, line)? {
                 return Err(self.silence());
             }
         }
-        let line = String::from_utf8_lossy(self.scratch.trim_ascii());
-        (self.role.protocol.read_move)(&line).map_err(|rule| {
-            Reason::IllegalMove
-                .because(format!("it wrote `{}`, but {rule}", shortened(&line, 40)))
-                .into()
-        })
+        Ok(())
     }
 
     fn resume(&mut self) -> Result<(), Box<Failure>> {

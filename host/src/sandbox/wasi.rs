@@ -8,7 +8,7 @@ use wasmtime::{Caller, Linker, Result};
 
 use super::guest::{Bytes, Guest, State, charge, open};
 use super::{Reason, Revision};
-use crate::limits::UNREAD_OUTPUT_BYTES;
+use crate::model::limits::UNREAD_OUTPUT_BYTES;
 
 pub const MODULE: &str = "wasi_snapshot_preview1";
 

@@ -1,12 +1,61 @@
-//! From stored games to standings. Games that share a scenario are one sample.
+//! From a stream of records to standings. Games that share a scenario are one sample. Nothing here
+//! opens a database.
 
 mod moments;
+mod pairs;
 mod profile;
 mod samples;
 mod sequential;
 mod standings;
 
 pub use moments::{Interval, rounded};
-pub use profile::{Profile, Sample, bin_range};
+pub use profile::{Profile, Seated, bin_range};
 pub use sequential::Sequential;
-pub use standings::{Row, Standings};
+pub use standings::{Leaderboard, Row, Standings};
+
+use std::ops::Range;
+
+use crate::model::{Pairing, Record, Result, SeatResult};
+
+/// The games of one division.
+pub trait Source {
+    /// Visits each pairing's games among `indices`, in order.
+    fn each_record(
+        &self,
+        indices: Range<u32>,
+        visit: impl FnMut(Pairing, u32, &Record),
+    ) -> Result<()>;
+
+    /// The same with only each seat's score, which is quicker to read.
+    fn each_score(
+        &self,
+        indices: Range<u32>,
+        visit: impl FnMut(Pairing, u32, &[f64]),
+    ) -> Result<()>;
+}
+
+/// Sums over one bot's games.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub games: u64,
+    pub wins: u64,
+    pub forfeits: u64,
+    total: f64,
+    turns: f64,
+    fuel: f64,
+}
+
+impl Tally {
+    fn add(&mut self, result: &SeatResult) {
+        self.games += 1;
+        self.wins += u64::from(result.has_won);
+        self.forfeits += u64::from(result.forfeit.is_some());
+        self.total += result.score;
+        self.turns += f64::from(result.turns);
+        self.fuel += result.fuel as f64;
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.total / self.games.max(1) as f64
+    }
+}

@@ -9,27 +9,24 @@ pub fn rounded(number: f64) -> f64 {
     (number * 1e6).round() / 1e6 + 0.0
 }
 
-/// Sums over samples, each of which is the total of some games on one scenario.
+/// How much independent samples, each some games on one scenario, disagree about a mean.
 #[derive(Clone, Copy, Default)]
 pub struct Moments {
     samples: u32,
-    games: f64,
-    /// The sum of the squared distances of each total from what the mean would make it.
-    spread: f64,
+    squares: f64,
 }
 
 impl Moments {
-    /// Adds a sample of `games` games that come to `total`, where the mean of all games is `mean`.
-    pub fn add(&mut self, total: f64, games: f64, mean: f64) {
+    /// `pull` is the sample's total less what the mean would make it, over the games of all samples.
+    pub fn add(&mut self, pull: f64) {
         self.samples += 1;
-        self.games += games;
-        self.spread += (total - games * mean).powi(2);
+        self.squares += pull * pull;
     }
 
     /// The 95% interval around `mean`. With equal samples it is Student's, over their means.
     pub fn interval(&self, mean: f64, student: Option<f64>) -> Option<Interval> {
         let samples = f64::from(self.samples);
-        let margin = student? * (self.spread * samples / (samples - 1.0)).sqrt() / self.games;
+        let margin = student? * (self.squares * samples / (samples - 1.0)).sqrt();
         Some([mean - margin, mean + margin].map(rounded))
     }
 }
@@ -54,7 +51,7 @@ mod tests {
     fn interval(samples: impl IntoIterator<Item = f64>) -> Option<Interval> {
         let (mut moments, samples) = (Moments::default(), Vec::from_iter(samples));
         let mean = samples.iter().sum::<f64>() / samples.len() as f64;
-        samples.iter().for_each(|&sample| moments.add(sample, 1.0, mean));
+        samples.iter().for_each(|&sample| moments.add((sample - mean) / samples.len() as f64));
         moments.interval(mean, student(moments.samples))
     }
 

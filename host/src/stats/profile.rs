@@ -3,83 +3,58 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::rounded;
-use crate::error::Result;
-use crate::play::Record;
-use crate::sandbox::Reason;
-use crate::store::Store;
-use crate::tournament::{Pairing, Tournament};
+use super::Tally;
+use crate::model::{PlayedGame, Reason, SeatResult};
 
 const WORST_KEPT: usize = 5;
 
 #[derive(Default)]
 pub struct Profile {
-    pub pairings: Vec<Against>,
+    /// By each opponent's role and place. A game for one has `None` alone.
+    pub opponents: BTreeMap<Option<(usize, usize)>, Tally>,
     /// For each reason, how often, and the first such game.
-    pub forfeits: BTreeMap<Reason, (u64, Sample)>,
+    pub forfeits: BTreeMap<Reason, (u64, Seated)>,
     /// The worst first.
-    pub worst: Vec<Sample>,
-    pub best: Option<Sample>,
+    pub worst: Vec<Seated>,
+    pub best: Option<Seated>,
     /// The games in each bin of scores. See [`bin_range`].
     pub histogram: BTreeMap<i32, u64>,
 }
 
-pub struct Against {
-    pub pairing: Pairing,
-    pub score: f64,
-    pub wins: u32,
-    pub forfeits: u32,
+/// A game, from one bot's seat.
+#[derive(Clone)]
+pub struct Seated {
+    pub game: PlayedGame,
+    pub seat: usize,
 }
 
-#[derive(Clone)]
-pub struct Sample {
-    pub pairing: Pairing,
-    pub index: u32,
-    pub record: Record,
+impl Seated {
+    pub fn result(&self) -> &SeatResult {
+        &self.game.record.seats[self.seat]
+    }
 }
 
 impl Profile {
-    /// The profile of the bot in `seat` of `pairings`, over the first `games` of each.
-    pub fn of(
-        store: &Store,
-        tournament: &Tournament,
-        pairings: impl Iterator<Item = Pairing>,
-        seat: usize,
-        games: u32,
-    ) -> Result<Self> {
-        let mut profile = Self::default();
-        for pairing in pairings.filter(|_| games > 0) {
-            let sign = tournament.division(pairing).game.roles[seat].better.sign();
-            let (mut against, mut total) =
-                (Against { pairing, score: 0.0, wins: 0, forfeits: 0 }, 0);
-            store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
-                total += i64::from(record.score);
-                against.wins += u32::from(record.winner == Some(seat));
-                against.forfeits +=
-                    u32::from(record.forfeit.as_ref().is_some_and(|forfeit| forfeit.seat == seat));
-                profile.add(&Sample { pairing, index, record }, seat, sign);
-                Ok(())
-            })?;
-            profile
-                .pairings
-                .push(Against { score: rounded(total as f64 / f64::from(games)), ..against });
+    pub fn add(&mut self, seated: &Seated) {
+        let (game, result) = (&seated.game.division().setup.game, seated.result());
+        let others = (0..game.seats).filter(|&other| other != seated.seat);
+        let opponents =
+            others.map(|other| Some((game.role_number(other), seated.game.pairing.place(other))));
+        for opponent in opponents.chain((game.seats == 1).then_some(None)) {
+            self.opponents.entry(opponent).or_default().add(result);
         }
-        Ok(profile)
-    }
-
-    fn add(&mut self, sample: &Sample, seat: usize, sign: i64) {
-        let cost = |sample: &Sample| sign * i64::from(sample.record.score);
-        *self.histogram.entry(bin_of(sample.record.score)).or_default() += 1;
-        if let Some(forfeit) = sample.record.forfeit.as_ref().filter(|forfeit| forfeit.seat == seat)
-        {
-            self.forfeits.entry(forfeit.reason).or_insert_with(|| (0, sample.clone())).0 += 1;
+        *self.histogram.entry(bin_of(result.score.round() as i32)).or_default() += 1;
+        if let Some(forfeit) = &result.forfeit {
+            self.forfeits.entry(forfeit.reason).or_insert_with(|| (0, seated.clone())).0 += 1;
         }
-        if self.best.as_ref().is_none_or(|best| cost(sample) < cost(best)) {
-            self.best = Some(sample.clone());
+        let sign = game.role_at(seated.seat).better.sign();
+        let cost = |seated: &Seated| sign * seated.result().score;
+        if self.best.as_ref().is_none_or(|best| cost(seated) < cost(best)) {
+            self.best = Some(seated.clone());
         }
-        let position = self.worst.partition_point(|worse| cost(worse) >= cost(sample));
+        let position = self.worst.partition_point(|worse| cost(worse) >= cost(seated));
         if position < WORST_KEPT {
-            self.worst.insert(position, sample.clone());
+            self.worst.insert(position, seated.clone());
             self.worst.truncate(WORST_KEPT);
         }
     }

@@ -2,35 +2,25 @@
 
 use std::ops::Range;
 
-use crate::seed::Listing;
+use crate::model::Listing;
 
 pub struct Samples {
     pub count: u32,
     games: u32,
-    /// With how many of the games each different scenario has.
-    list: Option<(Listing, Vec<u32>)>,
+    list: Option<Listing>,
 }
 
 impl Samples {
     /// The samples among the first `games` of a pairing.
     pub fn of(list: Option<Listing>, games: u32) -> Self {
-        let Some(list) = list else { return Self { count: games, games, list: None } };
-        let mut sizes = vec![0; list.different as usize];
-        for index in 0..games.min(list.len()) {
-            sizes[list.scenario(index) as usize] += (games - index).div_ceil(list.len());
-        }
-        let count = sizes.iter().filter(|&&size| size > 0).count() as u32;
-        Self { count, games, list: Some((list, sizes)) }
+        let last =
+            |list: &Listing| (0..games.min(list.len())).map(|index| list.scenario(index) + 1).max();
+        Self { count: list.as_ref().and_then(last).unwrap_or(games), games, list }
     }
 
     /// The sample that game `index` belongs to.
     pub fn number(&self, index: u32) -> u32 {
-        self.list.as_ref().map_or(index, |(list, _)| list.scenario(index))
-    }
-
-    /// How many games of one pairing a sample has.
-    pub fn size(&self, number: u32) -> u32 {
-        self.list.as_ref().map_or(1, |(_, sizes)| sizes[number as usize])
+        self.list.as_ref().map_or(index, |list| list.scenario(index))
     }
 
     /// Games that include all those of these samples.

@@ -58,6 +58,10 @@ impl Sequential {
         self.bound.unwrap_or(2.0 * self.largest).max(self.largest)
     }
 
+    pub fn samples(&self) -> u32 {
+        self.samples
+    }
+
     pub fn mean(&self) -> f64 {
         rounded(self.total / f64::from(self.samples.max(1)))
     }

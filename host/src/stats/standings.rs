@@ -1,15 +1,12 @@
-//! Leaderboards. One pass over the games ranks the bots, and a second pairs them up by index.
+//! Leaderboards. One pass over the games ranks the bots, and a second finds the intervals.
 
-use super::moments::{Interval, Moments, rounded, student};
+use serde::Serialize;
+
+use super::moments::{Interval, rounded};
+use super::pairs::add_intervals;
 use super::samples::Samples;
-use crate::error::Result;
-use crate::games::MOST_SEATS;
-use crate::store::{Store, Tally};
-use crate::tournament::{Division, Pairing, Tournament};
-
-/// The second pass holds this many sums at once.
-const BLOCK_CELLS: usize = 1 << 20;
-const LONGEST_BLOCK: usize = 4_096;
+use super::{Source, Tally};
+use crate::model::{Better, Division, Game, Pairing, Result};
 
 /// One division's standings.
 pub struct Standings {
@@ -18,190 +15,183 @@ pub struct Standings {
     pub stored: u64,
     /// How many different scenarios those games have.
     pub samples: u32,
-    /// For each seat, the best bot first.
-    pub boards: Vec<Vec<Row>>,
-    /// For each pairing, the sum of its scores.
-    totals: Vec<i64>,
-    seconds: usize,
+    /// One for each role.
+    pub leaderboards: Vec<Leaderboard>,
+    pub cross: Option<CrossTable>,
 }
 
-#[derive(Default)]
+/// The bots of one role in one game, in order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Leaderboard {
+    /// The name of the game's section, such as `fluffy-cat`.
+    pub game: String,
+    /// Such as `cat`.
+    pub role: String,
+    /// Which way the scores count.
+    pub better: Better,
+    /// The best bot first. It is empty until every pairing has played a game.
+    pub rows: Vec<Row>,
+}
+
+/// One bot on a [`Leaderboard`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Row {
-    /// Among the division's entrants.
-    pub place: usize,
+    /// From 1. Equal scores share a rank.
     pub rank: usize,
+    /// Its name.
+    pub bot: String,
+    /// How many games the figures rest on.
     pub games: u64,
+    /// How many of them it won.
     pub wins: u64,
+    /// How many of them it forfeited.
     pub forfeits: u64,
+    /// Its mean score.
     pub score: f64,
-    pub ci95: Option<Interval>,
     /// How far it is behind the leader. Never negative.
     pub gap: f64,
+    /// The 95% interval of `score`, if the games support one.
+    pub ci95: Option<Interval>,
+    /// The 95% interval of `gap`, on the same scenarios. The leader has none.
     pub gap_ci95: Option<Interval>,
     /// Whether the games cannot tell it from the bot above.
-    pub is_close: bool,
-    total: i128,
-    turns: f64,
-    fuel: f64,
+    pub close_to_above: bool,
+    /// The mean fuel of its turns.
+    pub fuel_per_turn: u64,
+    /// Among its role's entrants.
+    #[serde(skip)]
+    pub(crate) place: usize,
+    /// `score` before rounding.
+    #[serde(skip)]
+    pub(super) mean: f64,
 }
 
-impl Row {
-    pub fn fuel_per_turn(&self) -> u64 {
-        (self.fuel / self.turns.max(1.0)).round() as u64
+/// The mean score of each bot of the first role, in its games with each bot of the last. Games of
+/// one seat, or of more than two roles, have none.
+pub struct CrossTable {
+    columns: usize,
+    /// Totals, and numbers of games.
+    cells: Vec<(f64, u32)>,
+}
+
+impl CrossTable {
+    fn of(division: &Division) -> Option<Self> {
+        let columns = division.entrants.last()?.len();
+        let has_one = division.setup.game.seats > 1 && division.entrants.len() <= 2;
+        has_one
+            .then(|| Self { columns, cells: vec![(0.0, 0); division.entrants[0].len() * columns] })
     }
 
-    fn add(&mut self, tally: &Tally, seat: usize) {
-        self.games += u64::from(tally.games);
-        self.wins += u64::from(tally.wins[seat]);
-        self.forfeits += u64::from(tally.forfeits[seat]);
-        self.total += i128::from(tally.score);
-        self.turns += tally.turns[seat];
-        self.fuel += tally.fuel[seat];
+    /// Counts a score of the first role, from `seat`.
+    fn add(&mut self, game: &Game, pairing: Pairing, seat: usize, score: f64) {
+        for other in (0..game.seats).filter(|&other| other != seat) {
+            let (total, games) =
+                &mut self.cells[pairing.place(seat) * self.columns + pairing.place(other)];
+            (*total, *games) = (*total + score, *games + 1);
+        }
+    }
+
+    /// `None` if the two never met.
+    pub fn mean(&self, down: &Row, across: &Row) -> Option<f64> {
+        let (total, games) = self.cells[down.place * self.columns + across.place];
+        (games > 0).then(|| rounded(total / f64::from(games)))
+    }
+}
+
+/// Sums over the first games of every pairing.
+struct Sums {
+    /// By role and place.
+    tallies: Vec<Vec<Tally>>,
+    cross: Option<CrossTable>,
+    games: u64,
+}
+
+impl Sums {
+    fn of(division: &Division, source: &impl Source, games: u32) -> Result<Self> {
+        let tallies = division.entrants.iter().map(|bots| vec![Tally::default(); bots.len()]);
+        let mut sums =
+            Self { tallies: tallies.collect(), cross: CrossTable::of(division), games: 0 };
+        let game = &division.setup.game;
+        source.each_record(0..games, |pairing, _, record| {
+            sums.games += 1;
+            for (seat, result) in record.seats.iter().enumerate() {
+                let role = game.role_number(seat);
+                sums.tallies[role][pairing.place(seat)].add(result);
+                if let (0, Some(cross)) = (role, &mut sums.cross) {
+                    cross.add(game, pairing, seat, result.score);
+                }
+            }
+        })?;
+        Ok(sums)
     }
 }
 
 impl Standings {
-    pub fn of_all(store: &Store, tournament: &Tournament) -> Result<Vec<Self>> {
-        store.read(|| {
-            (0..tournament.divisions.len())
-                .map(|division| Self::of(store, tournament, division))
-                .collect()
-        })
-    }
-
-    fn of(store: &Store, tournament: &Tournament, number: usize) -> Result<Self> {
-        let division = &tournament.divisions[number];
-        let rows = tournament.pairings_of(number).map(|pairing| store.row_of(tournament, pairing));
-        let rows: Vec<i64> = rows.collect::<Result<_>>()?;
-        let pairings = || tournament.pairings_of(number).zip(rows.iter().copied());
-
-        let mut standings = Self::sum(store, division, pairings(), division.games)?;
-        if standings.stored < division.game_count() {
-            let mut ranked = division.games;
-            for &row in &rows {
-                ranked = store.missing(row, 0..ranked)?.first().map_or(ranked, |gap| gap.start);
-            }
-            standings = Self {
-                stored: standings.stored,
-                ..Self::sum(store, division, pairings(), ranked)?
-            };
+    pub fn of(division: &Division, source: &impl Source) -> Result<Self> {
+        let (game, mut ranked) = (&division.setup.game, division.setup.games);
+        let mut sums = Sums::of(division, source, ranked)?;
+        let stored = sums.games;
+        if stored < division.game_count() {
+            ranked = games_that_all_have(division, source)?;
+            sums = Sums::of(division, source, ranked)?;
         }
-        for (board, role) in standings.boards.iter_mut().zip(division.game.roles) {
-            board.retain(|row| row.games > 0);
-            rank(board, role.better.sign());
-        }
-        standings.add_intervals(store, division, pairings)?;
-        Ok(standings)
-    }
-
-    fn sum(
-        store: &Store,
-        division: &Division,
-        pairings: impl Iterator<Item = (Pairing, i64)>,
-        ranked: u32,
-    ) -> Result<Self> {
-        let empty_board =
-            |count: usize| (0..count).map(|place| Row { place, ..Row::default() }).collect();
-        let mut boards: Vec<Vec<Row>> =
-            division.entrants.iter().map(Vec::len).map(empty_board).collect();
-        let (mut stored, mut totals) = (0, Vec::new());
-        for (pairing, row) in pairings {
-            let tally = store.tally(row, ranked)?;
-            for (seat, board) in boards.iter_mut().enumerate() {
-                board[pairing.places[seat]].add(&tally, seat);
+        let leaderboard = |(number, tallies): (usize, &Vec<Tally>)| {
+            let role = &game.roles[number];
+            let rows = ranked_rows(division, number, tallies);
+            Leaderboard {
+                game: game.name.clone(),
+                role: role.name.clone(),
+                better: role.better,
+                rows,
             }
-            stored += u64::from(tally.games);
-            totals.push(tally.score);
-        }
-        Ok(Self {
-            ranked,
-            stored,
-            samples: 0,
-            boards,
-            totals,
-            seconds: division.entrants.get(1).map_or(1, Vec::len),
-        })
-    }
-
-    fn add_intervals<P: Iterator<Item = (Pairing, i64)>>(
-        &mut self,
-        store: &Store,
-        division: &Division,
-        pairings: impl Fn() -> P,
-    ) -> Result<()> {
-        let samples = Samples::of(division.rules.listed(), self.ranked);
-        self.samples = samples.count;
-        let bots: usize = division.entrants.iter().map(Vec::len).sum();
-        let block = (BLOCK_CELLS / bots).min(LONGEST_BLOCK).min(samples.count as usize).max(1);
-        // For each seat and row: its own score, its gap to the leader, and its gap to the row above.
-        let mut moments: Vec<Vec<[Moments; 3]>> =
-            self.boards.iter().map(|board| vec![Default::default(); board.len()]).collect();
-        let mean = |row: &Row| row.total as f64 / row.games as f64;
-        for start in (0..samples.count).step_by(block) {
-            let numbers = start..samples.count.min(start + block as u32);
-            let mut sums: Vec<Vec<i64>> =
-                division.entrants.iter().map(|list| vec![0; list.len() * block]).collect();
-            for (pairing, row) in pairings() {
-                store.each_score(row, samples.indices(&numbers), |index, score| {
-                    let number = samples.number(index);
-                    for (sums, place) in
-                        sums.iter_mut().zip(pairing.places).filter(|_| numbers.contains(&number))
-                    {
-                        sums[place * block + (number - start) as usize] += i64::from(score);
-                    }
-                })?;
-            }
-            for (seat, board) in self.boards.iter().enumerate() {
-                let opponents = (division.pairing_count() / board.len()) as f64;
-                for (position, [own, to_leader, to_above]) in moments[seat].iter_mut().enumerate() {
-                    let [row, leader, above] =
-                        [position, 0, position.saturating_sub(1)].map(|other| &board[other]);
-                    for (offset, number) in numbers.clone().enumerate() {
-                        let games = opponents * f64::from(samples.size(number));
-                        let sum = |row: &Row| sums[seat][row.place * block + offset] as f64;
-                        own.add(sum(row), games, mean(row));
-                        to_leader.add(sum(row) - sum(leader), games, mean(row) - mean(leader));
-                        to_above.add(sum(row) - sum(above), games, mean(row) - mean(above));
-                    }
-                }
-            }
-        }
-
-        let student = student(samples.count);
-        for (board, moments) in self.boards.iter_mut().zip(moments) {
-            let mut above = 0.0;
-            for (position, (row, [own, to_leader, to_above])) in
-                board.iter_mut().zip(moments).enumerate()
-            {
-                row.ci95 = own.interval(row.score, student);
-                if position > 0 {
-                    row.gap_ci95 = to_leader.interval(row.gap, student);
-                    let gap = (mean(row) - above).abs();
-                    row.is_close =
-                        to_above.interval(gap, student).is_none_or(|[low, _]| low <= 0.0);
-                }
-                above = mean(row);
-            }
-        }
-        Ok(())
-    }
-
-    /// The mean score of the pairing of these entrants.
-    pub fn mean(&self, [first, second]: [usize; MOST_SEATS]) -> f64 {
-        rounded(self.totals[first * self.seconds + second] as f64 / f64::from(self.ranked.max(1)))
+        };
+        let mut leaderboards: Vec<_> = sums.tallies.iter().enumerate().map(leaderboard).collect();
+        let samples = Samples::of(division.setup.rules.listed(), ranked);
+        add_intervals(&mut leaderboards, division, source, &samples)?;
+        Ok(Self { ranked, stored, samples: samples.count, leaderboards, cross: sums.cross })
     }
 }
 
-/// Sorts by exact totals, which is fair since every bot has the same number of games.
-fn rank(board: &mut [Row], sign: i64) {
-    board.sort_by_key(|row| row.total * i128::from(sign));
-    for position in 0..board.len() {
-        let is_tied = position > 0 && board[position].total == board[position - 1].total;
-        let (rank, best) =
-            (if is_tied { board[position - 1].rank } else { position + 1 }, board[0].total);
-        let row = &mut board[position];
-        row.rank = rank;
-        row.score = rounded(row.total as f64 / row.games as f64);
-        row.gap = rounded(row.total.abs_diff(best) as f64 / row.games as f64);
+/// How many games every pairing has from its first, without a gap.
+fn games_that_all_have(division: &Division, source: &impl Source) -> Result<u32> {
+    let mut runs: Vec<(Pairing, u32)> = Vec::new();
+    source.each_record(0..division.setup.games, |pairing, index, _| match runs.last_mut() {
+        Some((last, length)) if *last == pairing => *length += u32::from(*length == index),
+        _ => runs.push((pairing, u32::from(index == 0))),
+    })?;
+    let shortest = runs.iter().map(|&(_, length)| length).min();
+    Ok(shortest.filter(|_| runs.len() == division.pairing_count()).unwrap_or(0))
+}
+
+/// The rows of the bots that have played, the best first, and still without intervals.
+fn ranked_rows(division: &Division, role: usize, tallies: &[Tally]) -> Vec<Row> {
+    let row = |(place, tally): (usize, &Tally)| Row {
+        rank: 1,
+        bot: division.entrants[role][place].name.clone(),
+        games: tally.games,
+        wins: tally.wins,
+        forfeits: tally.forfeits,
+        score: rounded(tally.mean()),
+        gap: 0.0,
+        ci95: None,
+        gap_ci95: None,
+        close_to_above: false,
+        fuel_per_turn: (tally.fuel / tally.turns.max(1.0)).round() as u64,
+        place,
+        mean: tally.mean(),
+    };
+    let mut rows: Vec<Row> =
+        tallies.iter().enumerate().map(row).filter(|row| row.games > 0).collect();
+    // Sums of real numbers differ in their last digits with the order in which they are added.
+    let sign = division.setup.game.roles[role].better.sign();
+    let cost = |row: &Row| (sign * row.mean * 1e10).round() + 0.0;
+    rows.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+    for position in 1..rows.len() {
+        let is_tied = cost(&rows[position]) == cost(&rows[position - 1]);
+        rows[position].rank = if is_tied { rows[position - 1].rank } else { position + 1 };
+        rows[position].gap = rounded((rows[position].mean - rows[0].mean).abs());
     }
+    rows
 }

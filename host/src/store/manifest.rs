@@ -3,19 +3,17 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use crate::config::Settings;
-use crate::games::GAMES;
-use crate::limits::{BOTS_PER_ROLE, Limits, PAIRINGS};
-use crate::tournament::{Division, ModuleId, Quarantined, Tournament};
+use crate::games::{NativeGame, NativeRole};
+use crate::model::limits::{BOTS_PER_ROLE, PAIRINGS};
+use crate::model::{Division, Limits, ModuleId, Quarantined, Settings, Table, Tournament};
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
     name: String,
     seed: String,
     engine: String,
-    limits: Value,
+    limits: Settings,
     games: Vec<Section>,
     quarantined: Vec<Quarantined>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -25,7 +23,7 @@ pub struct Manifest {
 #[derive(Serialize, Deserialize)]
 struct Section {
     game: String,
-    settings: Map<String, Value>,
+    settings: Settings,
     /// By role and then by name, the hash of each bot's module.
     bots: BTreeMap<String, BTreeMap<String, String>>,
 }
@@ -34,14 +32,14 @@ impl Manifest {
     pub fn of(tournament: &Tournament) -> Self {
         let section = |division: &Division| {
             let roles =
-                division.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
+                division.setup.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
                     let bots =
                         entrants.iter().map(|bot| (bot.name.clone(), bot.module.to_string()));
-                    (role.name.into(), bots.collect())
+                    (role.name.clone(), bots.collect())
                 });
             Section {
-                game: division.game.name.into(),
-                settings: division.settings(),
+                game: division.setup.game.name.clone(),
+                settings: division.setup.settings(),
                 bots: roles.collect(),
             }
         };
@@ -49,7 +47,7 @@ impl Manifest {
             name: tournament.name.clone(),
             seed: tournament.seed.to_string(),
             engine: tournament.engine.clone(),
-            limits: serde_json::json!(tournament.limits),
+            limits: serde_json::from_value(serde_json::json!(tournament.limits)).expect("a struct"),
             games: tournament.divisions.iter().map(section).collect(),
             quarantined: tournament.quarantined.clone(),
             stems: tournament.stems.clone(),
@@ -81,29 +79,31 @@ impl Manifest {
 
     pub fn read(json: &str) -> Option<Tournament> {
         let manifest: Self = serde_json::from_str(json).ok()?;
-        let limits = Limits::parse(&toml::to_string(&manifest.limits).ok()?).ok()?;
+        let limits = Limits::read(&Table::of_json(&manifest.limits)).ok()?;
         let mut tournament =
             Tournament::new(manifest.name, manifest.seed.parse().ok()?, limits, manifest.engine);
-        tournament.quarantined = manifest.quarantined;
-        tournament.stems = manifest.stems;
-        for mut section in manifest.games.into_iter().take(GAMES.len()) {
-            let game = GAMES.iter().find(|game| game.name == section.game)?;
-            let settings = Settings::parse(game, &toml::to_string(&section.settings).ok()?).ok()?;
-            let lists = game.roles.iter().map(|role| {
-                let bots = section
-                    .bots
-                    .remove(role.name)
-                    .filter(|bots| (1..=BOTS_PER_ROLE).contains(&bots.len()))?;
+        (tournament.quarantined, tournament.stems) = (manifest.quarantined, manifest.stems);
+        for entry in tournament.quarantined.iter_mut().filter(|entry| entry.game.is_empty()) {
+            entry.game = NativeRole::named(&entry.role)?.game.name.into();
+        }
+        for mut section in manifest.games {
+            let is_new =
+                tournament.divisions.iter().all(|other| other.setup.game.name != section.game);
+            let setup =
+                NativeGame::named(&section.game)?.set_up(&Table::of_json(&section.settings));
+            let setup =
+                setup.ok().filter(|setup| is_new && setup.settings() == section.settings)?;
+            let lists = setup.game.roles.iter().map(|role| {
+                let bots =
+                    section.bots.remove(&role.name).filter(|bots| bots.len() <= BOTS_PER_ROLE)?;
                 bots.into_iter()
                     .map(|(name, hash)| Some((name, ModuleId::from_hex(hash).ok()?)))
                     .collect()
             });
-            tournament.add_division(settings, lists.collect::<Option<_>>()?);
+            let lists = lists.collect::<Option<_>>()?;
+            tournament.add_division(setup, lists);
         }
-        tournament
-            .divisions
-            .iter()
-            .all(|division| division.pairing_count() <= PAIRINGS)
-            .then_some(tournament)
+        let is_sound = |division: &Division| (1..=PAIRINGS).contains(&division.pairing_count());
+        tournament.divisions.iter().all(is_sound).then_some(tournament)
     }
 }

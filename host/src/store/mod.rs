@@ -1,12 +1,13 @@
-//! The results database: one SQLite file, in which games are only ever added.
+//! The results database: one SQLite file, in which games are only ever added. It neither parses TOML nor plays.
 
 mod functions;
 mod games;
 mod manifest;
 mod open;
+mod row;
 mod tournaments;
 
-pub use games::Tally;
+pub use games::{Batch, PairingRow};
 pub use manifest::Manifest;
 pub use open::FORMAT;
 
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
 // Every query reads through one of these. An index that someone added may hold other rows than its
 // table, and would let `show` print what `verify` never saw.
@@ -100,12 +101,12 @@ fn explain(path: &Path, error: rusqlite::Error) -> Error {
             format!("an index that was added to {shown} stands in the way: {error}"),
             format!("{kept}: remove it with DROP INDEX, and run the same command again"),
         ),
-        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::Fault(format!(
+        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => Error::fault(format!(
             "cannot use {shown}: {error}. {kept}: make room on the disk, and run the same command again"
         )),
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Error::Fault(format!(
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Error::fault(format!(
             "another program keeps {shown} locked. {kept}: close it, and run the same command again"
         )),
-        Some(_) => Error::Fault(format!("cannot use {shown}: {error}")),
+        Some(_) => Error::fault(format!("cannot use {shown}: {error}")),
     }
 }

@@ -9,11 +9,13 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
 use super::{GAMES, MODULES, PAIRINGS, Store, TOURNAMENTS, WANTED, explain, functions, unwritable};
-use crate::error::{Error, Result};
+use crate::model::{Error, Result};
 
-pub const FORMAT: i32 = 1;
+/// The newest. A file stays in format 1, which every release reads, until it needs more.
+pub const FORMAT: i32 = SCRIPTS.len() as i32;
 
-const SCHEMA: &str = include_str!("schema.sql");
+/// What makes each format of the one before.
+const SCRIPTS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
 const APPLICATION_ID: [u8; 4] = *b"RATR";
 const APPLICATION_ID_OFFSET: usize = 68;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
@@ -30,7 +32,7 @@ impl Store {
         }
         // Even a reader may have to roll back what a killed run left half written.
         let store = Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        store.check()?;
+        store.read(|| store.check())?;
         Ok(store)
     }
 
@@ -42,13 +44,13 @@ impl Store {
         if is_blank()? {
             let id = i32::from_be_bytes(APPLICATION_ID);
             let script =
-                format!("{SCHEMA} PRAGMA application_id = {id}; PRAGMA user_version = {FORMAT};");
+                format!("{} PRAGMA application_id = {id}; PRAGMA user_version = 1;", SCRIPTS[0]);
             // Another run may be creating it at this moment.
             store.write(|| {
                 if is_blank()? { store.query(|db| db.execute_batch(&script)) } else { Ok(()) }
             })?;
         }
-        store.check()?;
+        store.read(|| store.check())?;
         Ok(store)
     }
 
@@ -87,10 +89,21 @@ impl Store {
         self.query(|db| db.pragma_query_value(None, name, |row| row.get(0)))
     }
 
+    pub(super) fn format(&self) -> Result<i32> {
+        self.pragma("user_version")
+    }
+
+    /// Moves the file on to `format`, if it is older. This belongs in a [`write`](Self::write).
+    pub(super) fn need_format(&self, format: i32) -> Result<()> {
+        let mut scripts = SCRIPTS.iter().take(format as usize).skip(self.format()? as usize);
+        scripts.try_for_each(|script| self.query(|db| db.execute_batch(script)))
+    }
+
     fn check(&self) -> Result<()> {
         let shown = self.path.display();
-        match self.pragma("user_version")? {
-            FORMAT => {}
+        let format = self.format()?;
+        match format {
+            1..=FORMAT => {}
             0 if self.pragma::<i32>("page_count")? == 0 => {
                 return Err(Error::bad_input(
                     format!("there are no results in {shown}"),
@@ -110,7 +123,7 @@ impl Store {
         }
         let expected = self.query(|_| {
             let fresh = Connection::open_in_memory()?;
-            fresh.execute_batch(SCHEMA)?;
+            fresh.execute_batch(&SCRIPTS[..format as usize].concat())?;
             tables(&fresh)
         })?;
         let found = self.query(tables)?;

@@ -2,9 +2,8 @@
 
 use rusqlite::{OptionalExtension, params};
 
-use super::{MODULES, Manifest, PAIRINGS, Store, TOURNAMENTS};
-use crate::error::{Error, Result};
-use crate::tournament::{ModuleId, Pairing, Tournament};
+use super::{MODULES, Manifest, PAIRINGS, PairingRow, Store, TOURNAMENTS};
+use crate::model::{Error, ModuleId, Pairing, Result, Tournament, limits};
 
 impl Store {
     /// Makes `tournament` the last one, with a row for each of its pairings. It writes nothing if
@@ -16,8 +15,10 @@ impl Store {
         bytes_of: impl Fn(&ModuleId) -> Result<Option<B>>,
     ) -> Result<()> {
         let manifest = Manifest::of(tournament).to_json();
-        let lists = tournament.divisions.iter().flat_map(|division| &division.entrants);
-        for module in lists.flatten().map(|entrant| &entrant.module) {
+        let has_shared_scores =
+            tournament.divisions.iter().all(|division| division.setup.game.shares_score);
+        self.need_format(if has_shared_scores { 1 } else { 2 })?;
+        for module in tournament.all_entrants().map(|entrant| &entrant.module) {
             let hash = module.to_string();
             if !self.has_module(module)?
                 && let Some(bytes) = bytes_of(module)?
@@ -47,24 +48,34 @@ impl Store {
                 "INSERT INTO tournaments (manifest, shards) VALUES (?, ?)",
                 params![manifest, shards],
             )?;
-            db.execute("DELETE FROM lineup", [])?;
-            let mut insert = db.prepare(&format!(
-                "INSERT INTO lineup SELECT id, ?, ?, ?, ?, ? FROM {PAIRINGS} WHERE key = ?"
-            ))?;
+            db.execute("DELETE FROM lineup", []).map(drop)
+        })?;
+        self.list_pairings(tournament)
+    }
+
+    /// Fills `lineup`, which only users' own queries read.
+    fn list_pairings(&self, tournament: &Tournament) -> Result<()> {
+        let has_bots = self.format()? >= 2;
+        let bots = if has_bots { ", ?7" } else { "" };
+        let insert = format!(
+            "INSERT INTO lineup SELECT id, ?2, ?3, ?4, ?5, ?6{bots} FROM {PAIRINGS} WHERE key = ?1"
+        );
+        self.query(|db| {
+            let mut insert = db.prepare(&insert)?;
             tournament.pairings().try_for_each(|pairing| {
-                let division = tournament.division(pairing);
-                let mut names = tournament.entrants(pairing).map(|entrant| &entrant.name);
-                let (first, second) = (names.next(), names.next());
-                insert
-                    .execute(params![
-                        division.game.name,
-                        division.games,
-                        first,
-                        second,
-                        tournament.game_id(pairing, 0).twins_suffix(),
-                        tournament.key(pairing)
-                    ])
-                    .map(drop)
+                let setup = &tournament.division(pairing).setup;
+                let names =
+                    Vec::from_iter(tournament.entrants(pairing).map(|entrant| &entrant.name));
+                let values = params![
+                    tournament.key(pairing),
+                    setup.game.name,
+                    setup.games,
+                    names[0],
+                    names.get(1),
+                    tournament.game_id(pairing, 0).twins_suffix(),
+                    has_bots.then(|| serde_json::json!(names).to_string()),
+                ];
+                insert.execute(&values[..6 + usize::from(has_bots)]).map(drop)
             })
         })
     }
@@ -101,12 +112,13 @@ impl Store {
             })
             .optional()
         })?;
-        Ok(shards.unwrap_or(1).clamp(1, crate::limits::SHARDS))
+        Ok(shards.unwrap_or(1).clamp(1, limits::SHARDS))
     }
 
     /// The pairing's row. One that was never entered gets a row that holds no games.
-    pub fn row_of(&self, tournament: &Tournament, pairing: Pairing) -> Result<i64> {
-        Ok(self.row(tournament, pairing)?.unwrap_or(i64::MIN))
+    pub fn row_of(&self, tournament: &Tournament, pairing: Pairing) -> Result<PairingRow> {
+        let id = self.row(tournament, pairing)?.unwrap_or(i64::MIN);
+        Ok(PairingRow { id, seats: tournament.division(pairing).setup.game.seats })
     }
 
     fn row(&self, tournament: &Tournament, pairing: Pairing) -> Result<Option<i64>> {

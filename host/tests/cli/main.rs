@@ -13,6 +13,7 @@ mod install;
 mod judge;
 mod keys;
 mod languages;
+mod library;
 mod play;
 mod quarantine;
 mod results;

@@ -140,7 +140,7 @@ fn a_foreign_damaged_or_newer_file_is_refused_and_left_untouched() {
     let cases: [(Spoil, &str); 7] = [
         (|desk| desk.write(DB, "my essay"), "not a ratrace results database"),
         (|desk| desk.sql("PRAGMA application_id = 0"), "not a ratrace results database"),
-        (|desk| desk.sql("PRAGMA user_version = 2"), "newer ratrace"),
+        (|desk| desk.sql("PRAGMA user_version = 99"), "newer ratrace"),
         (|desk| desk.write(DB, &desk.read(DB)[..20_000]), "damaged"),
         (
             |desk| {

@@ -4,29 +4,35 @@ mod roles;
 mod starts;
 mod story;
 
-pub use roles::{CAT, MOUSE, ask_mouse};
+pub use roles::{CAT, MOUSE};
 pub use starts::Starts;
 
 use std::sync::Arc;
 
-use ratrace_sdk::abi::decode_cat_move;
-use ratrace_sdk::fluffy_cat::{Chase, MAX_ROUNDS, Outcome};
-use serde_json::{Map, Value, json};
+use ratrace_sdk::abi::{decode_cat_move, decode_step};
+use ratrace_sdk::fluffy_cat::{Chase, MAX_ROUNDS, MouseView, Outcome, Start};
+use serde_json::{Value, json};
 
-use super::{Game, Prompt, Rules, Story};
-use crate::config::Table;
-use crate::error::Result;
-use crate::limits;
-use crate::play::{Chair, Ending, Stop};
-use crate::seed::{Deal, Listing};
+use super::{Ending, NativeGame, Referee, Seat, Stop, Story};
+use crate::model::{Better, Deal, Game, Listing, Result, Role, Rules, Settings, Table, limits};
+use roles::{BLIND, DIALECTS};
 
-pub static GAME: Game = Game {
+pub static GAME: NativeGame = NativeGame {
     name: "fluffy-cat",
-    title: "Fluffy Cat",
-    roles: &roles::ROLES,
-    unit: "rounds over par",
-    scoring: "Par is the rounds that an all-seeing cat needs against the best mouse.",
-    turn: "round",
+    describe: || Game {
+        name: GAME.name.into(),
+        title: "Fluffy Cat".into(),
+        roles: vec![
+            Role::new("cat", "cats", Better::Lower),
+            Role::new("mouse", "mice", Better::Higher),
+        ],
+        seats: 2,
+        shares_score: true,
+        unit: "rounds over par".into(),
+        scoring: "Par is the rounds that an all-seeing cat needs against the best mouse.".into(),
+        turn: "round".into(),
+    },
+    dialects: &DIALECTS,
     default_games: 100,
     keys: &["max-rounds", "starts"],
     read_rules,
@@ -37,7 +43,12 @@ struct FluffyCat {
     starts: Starts,
 }
 
-fn read_rules(table: &Table) -> Result<Arc<dyn Rules>> {
+/// The referee of the contest's rules, from one start.
+pub fn from_start(start: Start) -> impl Referee {
+    FluffyCat { max_rounds: MAX_ROUNDS, starts: Starts::Listed(vec![start]) }
+}
+
+fn read_rules(table: &Table) -> Result<Arc<dyn Referee>> {
     let max_rounds = table.read("max-rounds", |rounds| rounds.integer(1..=limits::ROUNDS))?;
     Ok(Arc::new(FluffyCat {
         max_rounds: max_rounds.unwrap_or(MAX_ROUNDS),
@@ -46,51 +57,51 @@ fn read_rules(table: &Table) -> Result<Arc<dyn Rules>> {
 }
 
 impl Rules for FluffyCat {
-    fn settings(&self) -> Map<String, Value> {
-        let pairs = [("max-rounds", self.max_rounds.into()), ("starts", self.starts.setting())];
-        pairs.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    fn settings(&self) -> Settings {
+        [("max-rounds".into(), self.max_rounds.into()), ("starts".into(), self.starts.setting())]
+            .into()
     }
 
     fn listed(&self) -> Option<Listing> {
         self.starts.listed()
     }
 
-    fn spread(&self) -> f64 {
-        self.max_rounds.into()
+    fn spread(&self) -> Option<f64> {
+        Some(self.max_rounds.into())
     }
 
-    fn opening(&self, seat: usize, deal: &Deal) -> Prompt {
-        let mouse = self.starts.choose(deal).point();
-        if seat == CAT { roles::BLIND } else { [0, 0, mouse.x.into(), mouse.y.into()] }
+    fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)> {
+        let start = self.starts.choose(deal).point();
+        Some(("start", json!([start.x, start.y])))
     }
+}
 
+impl Referee for FluffyCat {
     fn turn_limit(&self) -> u32 {
         self.max_rounds
     }
 
-    fn scenario(&self, deal: &Deal) -> (&'static str, Value) {
-        let start = self.starts.choose(deal).point();
-        ("start", json!([start.x, start.y]))
-    }
-
-    fn play(&self, deal: &Deal, chairs: &mut [Chair]) -> Ending {
-        let [cat, mouse] = chairs else { unreachable!("the game has two roles") };
+    fn play(&self, deal: &Deal, seats: &mut [Seat]) -> Result<Ending> {
+        let [cat, mouse] = seats else { unreachable!("the game has two seats") };
         let start = self.starts.choose(deal);
         let mut chase = Chase::new(start, self.max_rounds);
-        let result = run(&mut chase, cat, mouse);
-        let charged_rounds = match &result {
+        let result = run(&mut chase, cat, mouse).map(|outcome| match outcome {
+            Outcome::Caught => ("caught", Some(CAT)),
+            Outcome::Escaped => ("escaped", Some(MOUSE)),
+        });
+        let charged_rounds = match result {
             Ok(_) => chase.rounds(),
-            Err(stop) if stop.seat == CAT => self.max_rounds,
+            Err(_) if cat.forfeit().is_some() => self.max_rounds,
             Err(_) => 0,
         };
-        Ending {
-            turns: chase.rounds(),
-            score: charged_rounds.cast_signed() - start.par().cast_signed(),
-            result: result.map(|outcome| match outcome {
-                Outcome::Caught => ("caught", Some(CAT)),
-                Outcome::Escaped => ("escaped", Some(MOUSE)),
-            }),
-        }
+        let score = charged_rounds.cast_signed() - start.par().cast_signed();
+        Ending::shared(seats, chase.rounds(), score, result)
+    }
+
+    fn try_out(&self, deal: &Deal, number: usize, seat: &mut Seat) -> Result<(), Stop> {
+        let mouse = self.starts.choose(deal).point();
+        let prompt = if number == CAT { BLIND } else { [0, 0, mouse.x.into(), mouse.y.into()] };
+        seat.ask_legal(&DIALECTS[number], &prompt).map(drop)
     }
 
     fn retell(&self, deal: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story> {
@@ -99,13 +110,17 @@ impl Rules for FluffyCat {
     }
 }
 
-fn run(chase: &mut Chase, cat: &mut Chair, mouse: &mut Chair) -> Result<Outcome, Stop> {
+fn run(chase: &mut Chase, cat: &mut Seat, mouse: &mut Seat) -> Result<Outcome, Stop> {
     let mut distance2 = -1;
     loop {
         if let Some(outcome) = chase.outcome() {
+            cat.tell_ending(|| format!("{distance2}\n"))?;
             return Ok(outcome);
         }
-        let cat_move = cat.ask(&[distance2, 0, 0, 0], decode_cat_move)?;
-        distance2 = chase.try_play_round(cat_move, |view| ask_mouse(mouse, view))?.distance2;
+        let cat_move = cat.ask(&DIALECTS[CAT], &[distance2, 0, 0, 0], decode_cat_move)?;
+        let step = |MouseView { cat, mouse: at }: MouseView| {
+            mouse.ask(&DIALECTS[MOUSE], &[cat.x, cat.y, at.x, at.y].map(i64::from), decode_step)
+        };
+        distance2 = chase.try_play_round(cat_move, step)?.distance2;
     }
 }

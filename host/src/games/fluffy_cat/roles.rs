@@ -3,73 +3,51 @@
 use std::io::Write;
 
 use ratrace_sdk::abi::{decode_cat_move, decode_step, encode_cat_move, encode_step};
-use ratrace_sdk::fluffy_cat::{CatMove, Direction, MouseView};
+use ratrace_sdk::fluffy_cat::{CatMove, Direction};
 
-use crate::error::Result;
-use crate::games::{Better, Int, Prompt, Protocol, Role};
-use crate::lines::Lines;
-use crate::play::{Chair, Stop};
+use crate::games::{Dialect, Lines};
+use crate::model::Result;
+use crate::sandbox::{Entrance, Prompt};
 
 pub const CAT: usize = 0;
 pub const MOUSE: usize = 1;
 
 pub(super) const BLIND: Prompt = [-1, 0, 0, 0];
 
-pub static ROLES: [Role; 2] = [
-    Role {
-        name: "cat",
-        plural: "cats",
-        better: Better::Lower,
-        parameters: &[Int::I64],
+pub static DIALECTS: [Dialect; 2] = [
+    Dialect {
+        entrance: Entrance { prefix: "cat", parameters: "I" },
         is_legal: |answer| decode_cat_move(answer).is_some(),
         legal_answers: "0, or one or two of the ASCII letters R, U, L and D, the first in the low byte",
-        protocol: Protocol {
-            write_prompt: |&[distance2, ..], text| {
-                if distance2 >= 0 {
-                    let _ = writeln!(text, "{distance2}");
-                }
-            },
-            read_prompt: read_distance,
-            write_move: |answer| match decode_cat_move(answer).unwrap_or(CatMove::Stay).to_string()
-            {
-                letters if letters.is_empty() => "0".into(),
-                letters => format!("{} {letters}", letters.len()),
-            },
-            read_move: read_cat_move,
+        write_prompt: |&[distance2, ..], text| {
+            if distance2 >= 0 {
+                let _ = writeln!(text, "{distance2}");
+            }
         },
+        read_prompt: read_distance,
+        write_move: |answer| match decode_cat_move(answer).unwrap_or(CatMove::Stay).to_string() {
+            letters if letters.is_empty() => "0".into(),
+            letters => format!("{} {letters}", letters.len()),
+        },
+        read_move: read_cat_move,
         starter: "tracker",
     },
-    Role {
-        name: "mouse",
-        plural: "mice",
-        better: Better::Higher,
-        parameters: &[Int::I32; 4],
+    Dialect {
+        entrance: Entrance { prefix: "mouse", parameters: "iiii" },
         is_legal: |answer| decode_step(answer).is_some(),
         legal_answers: "one of the ASCII letters R, U, L and D",
-        protocol: Protocol {
-            write_prompt: |[cat_x, cat_y, mouse_x, mouse_y], text| {
-                let _ = writeln!(text, "{cat_x} {cat_y} {mouse_x} {mouse_y}");
-            },
-            read_prompt: |_, lines| lines.parsed("`cat_x cat_y mouse_x mouse_y`", read_positions),
-            write_move: |answer| {
-                decode_step(answer).map(|step| step.to_string()).unwrap_or_default()
-            },
-            read_move: |line| {
-                let step = line.parse().ok().and_then(Direction::from_letter);
-                step.map(encode_step).ok_or("a mouse's move is one of the letters R, U, L and D")
-            },
+        write_prompt: |[cat_x, cat_y, mouse_x, mouse_y], text| {
+            let _ = writeln!(text, "{cat_x} {cat_y} {mouse_x} {mouse_y}");
+        },
+        read_prompt: |_, lines| lines.parsed("`cat_x cat_y mouse_x mouse_y`", read_positions),
+        write_move: |answer| decode_step(answer).map(|step| step.to_string()).unwrap_or_default(),
+        read_move: |line| {
+            let step = line.parse().ok().and_then(Direction::from_letter);
+            step.map(encode_step).ok_or("a mouse's move is one of the letters R, U, L and D")
         },
         starter: "dodger",
     },
 ];
-
-#[inline(always)]
-pub fn ask_mouse(
-    chair: &mut Chair,
-    MouseView { cat, mouse }: MouseView,
-) -> Result<Direction, Stop> {
-    chair.ask(&[cat.x, cat.y, mouse.x, mouse.y].map(i64::from), decode_step)
-}
 
 fn read_distance(is_first: bool, lines: &mut Lines) -> Result<Option<Prompt>> {
     if is_first {

@@ -3,9 +3,7 @@
 use ratrace_sdk::fluffy_cat::{Start, StartError};
 use serde_json::json;
 
-use crate::config::Value;
-use crate::error::Result;
-use crate::seed::{Deal, Dice, Listing};
+use crate::model::{Deal, Dice, Listing, Result, Value};
 
 pub enum Starts {
     LogUniform,
@@ -99,7 +97,7 @@ fn log_uniform(dice: &mut Dice) -> Start {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::seed::Seed;
+    use crate::model::Seed;
 
     fn share_within(starts: &Starts, distance: i64) -> f64 {
         let dealer = Seed::default().dealer("fluffy-cat");

@@ -4,9 +4,8 @@ use ratrace_sdk::abi::{decode_cat_move, decode_step};
 use ratrace_sdk::fluffy_cat::{Belief, CatMove, Chase, Point, Round};
 use serde_json::{Value, json};
 
-use crate::games::Story;
-use crate::text::{counted, grouped};
-use crate::view::{Ink, Screen};
+use crate::games::{Ink, Screen, Story};
+use crate::model::text::{counted, grouped};
 
 /// The rounds of each trail that are drawn.
 const TRAIL: usize = 400;

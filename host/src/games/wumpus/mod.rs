@@ -3,27 +3,31 @@
 mod role;
 mod story;
 
-pub use role::{answer_lines, closing_line, read_square};
+pub use role::{HIT, read_square};
 
 use std::sync::Arc;
 
 use ratrace_sdk::abi::decode_square;
 use ratrace_sdk::wumpus::{Board, Hunt, MAX_GUESSES, Outcome, Square};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::{Game, Prompt, Rules, Story};
-use crate::config::{self, Table};
-use crate::error::Result;
-use crate::play::{Chair, Ending, Stop};
-use crate::seed::{Deal, Dice, Listing};
+use super::{Ending, NativeGame, Referee, Seat, Stop, Story};
+use crate::model::{self, Better, Deal, Dice, Game, Listing, Result, Role, Rules, Settings, Table};
+use role::DIALECTS;
 
-pub static GAME: Game = Game {
+pub static GAME: NativeGame = NativeGame {
     name: "wumpus",
-    title: "Hunt the Wumpus",
-    roles: &role::ROLES,
-    unit: "moves",
-    scoring: "Every guess is a move. An unfinished or forfeited game counts 250.",
-    turn: "move",
+    describe: || Game {
+        name: GAME.name.into(),
+        title: "Hunt the Wumpus".into(),
+        roles: vec![Role::new("guesser", "guessers", Better::Lower)],
+        seats: 1,
+        shares_score: true,
+        unit: "moves".into(),
+        scoring: "Every guess is a move. An unfinished or forfeited game counts 250.".into(),
+        turn: "move".into(),
+    },
+    dialects: &DIALECTS,
     default_games: 1_000,
     keys: &["boards"],
     read_rules,
@@ -36,8 +40,13 @@ enum Boards {
     Listed(Vec<u64>),
 }
 
-fn read_rules(table: &Table) -> Result<Arc<dyn Rules>> {
+fn read_rules(table: &Table) -> Result<Arc<dyn Referee>> {
     Ok(Arc::new(table.read("boards", Boards::read)?.unwrap_or(Boards::Classic)))
+}
+
+/// The referee of the board that a classic seed gives.
+pub fn on_board(seed: u64) -> impl Referee {
+    Boards::Listed(vec![seed])
 }
 
 /// One of the contest's seeds.
@@ -47,7 +56,7 @@ pub fn contest_seed(dice: &mut Dice) -> u64 {
 }
 
 impl Boards {
-    fn read(value: &config::Value) -> Result<Self> {
+    fn read(value: &model::Value) -> Result<Self> {
         if value.as_text().is_some() {
             let is_uniform = value.choice(&["classic", "uniform"])? == "uniform";
             return Ok(if is_uniform { Self::Uniform } else { Self::Classic });
@@ -68,13 +77,13 @@ impl Boards {
 }
 
 impl Rules for Boards {
-    fn settings(&self) -> Map<String, Value> {
+    fn settings(&self) -> Settings {
         let boards = match self {
             Self::Classic => json!("classic"),
             Self::Uniform => json!("uniform"),
             Self::Listed(seeds) => json!(seeds),
         };
-        Map::from_iter([("boards".into(), boards)])
+        Settings::from([("boards".into(), boards)])
     }
 
     fn listed(&self) -> Option<Listing> {
@@ -86,33 +95,32 @@ impl Rules for Boards {
         }
     }
 
-    fn spread(&self) -> f64 {
-        f64::from(MAX_GUESSES - 4)
+    fn spread(&self) -> Option<f64> {
+        Some(f64::from(MAX_GUESSES - 4))
     }
 
-    fn opening(&self, _: usize, _: &Deal) -> Prompt {
-        role::BLIND
+    fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)> {
+        Some(("wumpuses", json!(self.choose(deal).wumpuses().map(Square::number))))
     }
+}
 
+impl Referee for Boards {
     fn turn_limit(&self) -> u32 {
         MAX_GUESSES
     }
 
-    fn scenario(&self, deal: &Deal) -> (&'static str, Value) {
-        ("wumpuses", json!(self.choose(deal).wumpuses().map(Square::number)))
+    fn play(&self, deal: &Deal, seats: &mut [Seat]) -> Result<Ending> {
+        let mut hunt = Hunt::new(self.choose(deal));
+        let result = run(&mut hunt, &mut seats[0]).map(|outcome| match outcome {
+            Outcome::Cleared => ("cleared", Some(0)),
+            Outcome::Unfinished => ("unfinished", None),
+        });
+        let score = if result.is_ok() { hunt.guesses() } else { MAX_GUESSES };
+        Ending::shared(seats, hunt.guesses(), score.cast_signed(), result)
     }
 
-    fn play(&self, deal: &Deal, chairs: &mut [Chair]) -> Ending {
-        let mut hunt = Hunt::new(self.choose(deal));
-        let result = run(&mut hunt, &mut chairs[0]);
-        Ending {
-            turns: hunt.guesses(),
-            score: if result.is_ok() { hunt.guesses() } else { MAX_GUESSES }.cast_signed(),
-            result: result.map(|outcome| match outcome {
-                Outcome::Cleared => ("cleared", Some(0)),
-                Outcome::Unfinished => ("unfinished", None),
-            }),
-        }
+    fn try_out(&self, _: &Deal, _: usize, seat: &mut Seat) -> Result<(), Stop> {
+        seat.ask_legal(&DIALECTS[0], &role::BLIND).map(drop)
     }
 
     fn retell(&self, deal: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story> {
@@ -120,12 +128,14 @@ impl Rules for Boards {
     }
 }
 
-fn run(hunt: &mut Hunt, guesser: &mut Chair) -> Result<Outcome, Stop> {
+fn run(hunt: &mut Hunt, guesser: &mut Seat) -> Result<Outcome, Stop> {
     let mut prompt = role::BLIND;
     loop {
         if let Some(outcome) = hunt.outcome() {
+            guesser.tell_ending(|| role::closing_lines(&prompt, hunt))?;
             return Ok(outcome);
         }
-        prompt = role::prompt_after(hunt.guess(guesser.ask(&prompt, decode_square)?));
+        prompt =
+            role::prompt_after(hunt.guess(guesser.ask(&DIALECTS[0], &prompt, decode_square)?));
     }
 }

@@ -3,31 +3,26 @@
 use std::io::Write;
 
 use ratrace_sdk::abi::{decode_square, encode_square};
-use ratrace_sdk::wumpus::{Clue, Square};
+use ratrace_sdk::wumpus::{Clue, Hunt, Square};
 
-use crate::error::Result;
-use crate::games::{Better, Int, Prompt, Protocol, Role};
-use crate::lines::Lines;
+use crate::games::{Dialect, Lines};
+use crate::model::Result;
+use crate::sandbox::{Entrance, Prompt};
 
 pub(super) const BLIND: Prompt = [0, -1, 0, 0];
 
-const HIT: &str = "You hit a wumpus!";
+pub const HIT: &str = "You hit a wumpus!";
 const SCORE: &str = "Your score is";
 
-pub(super) static ROLES: [Role; 1] = [Role {
-    name: "guesser",
-    plural: "guessers",
-    better: Better::Lower,
-    parameters: &[Int::I32; 2],
+pub(super) static DIALECTS: [Dialect; 1] = [Dialect {
+    entrance: Entrance { prefix: "guesser", parameters: "ii" },
     is_legal: |answer| decode_square(answer).is_some(),
     legal_answers: "a square from 0 to 99",
-    protocol: Protocol {
-        write_prompt,
-        read_prompt,
-        write_move: |answer| format!("{answer:02}"),
-        read_move: |line| {
-            read_square(line).map(encode_square).ok_or("a guess is a square from 00 to 99")
-        },
+    write_prompt,
+    read_prompt,
+    write_move: |answer| format!("{answer:02}"),
+    read_move: |line| {
+        read_square(line).map(encode_square).ok_or("a guess is a square from 00 to 99")
     },
     starter: "eliminator",
 }];
@@ -41,16 +36,14 @@ pub fn read_square(line: &str) -> Option<Square> {
     Square::new(line.parse().ok().filter(|_| is_digits)?)
 }
 
-/// What the contest's referee prints for one guess.
-pub fn answer_lines(clue: Clue) -> Vec<u8> {
+/// What the contest's referee prints after the last guess.
+pub(super) fn closing_lines(prompt: &Prompt, hunt: &Hunt) -> String {
     let mut text = Vec::new();
-    write_prompt(&prompt_after(clue), &mut text);
-    text
-}
-
-/// What it prints after the last hit.
-pub fn closing_line(moves: u32) -> String {
-    format!("{SCORE} {moves} moves.")
+    write_prompt(prompt, &mut text);
+    if hunt.remaining().is_empty() {
+        let _ = writeln!(text, "{SCORE} {} moves.", hunt.guesses());
+    }
+    String::from_utf8_lossy(&text).into()
 }
 
 fn write_prompt(&[hit, distance, ..]: &Prompt, text: &mut Vec<u8>) {

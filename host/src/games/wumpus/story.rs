@@ -4,9 +4,8 @@ use ratrace_sdk::abi::decode_square;
 use ratrace_sdk::wumpus::{Board, Clue, Hunt, Square, SquareSet};
 use serde_json::{Value, json};
 
-use crate::games::Story;
-use crate::text::listed;
-use crate::view::{Ink, Screen};
+use crate::games::{Ink, Screen, Story};
+use crate::model::text::listed;
 
 pub struct HuntStory {
     board: Board,

@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::error::Result;
-use crate::report::Replayed;
+use crate::engine::Replay;
+use crate::model::Result;
+use crate::model::text::printable;
 use crate::report::data::write_json_line;
-use crate::text::printable;
 
 /// No budget holds more frames than this.
 const MOST_FRAMES: usize = 40_000;
@@ -15,8 +15,8 @@ const MOST_FRAMES: usize = 40_000;
 pub struct Film {
     label: String,
     id: String,
-    game: &'static str,
-    turn: &'static str,
+    game: String,
+    turn: String,
     turns: usize,
     verdict: String,
     /// Each has a turn, a caption, a picture and log lines.
@@ -25,8 +25,8 @@ pub struct Film {
 
 impl Film {
     /// A game too long for `most_bytes` keeps its last turns, and an even sample of the rest.
-    pub fn of(game: &Replayed, label: String, most_bytes: usize, with_log: bool) -> Self {
-        let story = &game.replay.story;
+    pub fn of(game: &Replay, label: &str, most_bytes: usize, with_log: bool) -> Self {
+        let story = &game.story;
         let last = story.turns();
         let frames = |count: usize| -> Vec<Value> {
             let ending = last.saturating_sub(count / 2);
@@ -48,10 +48,10 @@ impl Film {
             frames.iter().map(|frame| frame.to_string().len() + 1).sum::<usize>() <= most_bytes
         };
         Self {
-            label: printable(&label).into(),
+            label: printable(label).into(),
             id: game.summary().id,
-            game: game.game().name,
-            turn: game.game().turn,
+            game: game.kind().name.clone(),
+            turn: game.kind().turn.clone(),
             turns: last,
             verdict: printable(&game.verdict()).into(),
             frames: counts

@@ -3,14 +3,17 @@
 mod film;
 mod page;
 
+pub use page::Page;
+
 use std::io::Write;
 
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 
-use super::{Document, Replayed};
-use crate::error::{Error, Result};
-use crate::text::printable;
+use super::Document;
+use crate::engine::Replay;
+use crate::model::text::printable;
+use crate::model::{Error, Result};
 
 /// What all of a page's games may take, which keeps it under 5 MB.
 const FILM_BYTES: usize = 3_000_000;
@@ -30,7 +33,7 @@ fn render(template: &str, context: Value, out: &mut dyn Write) -> Result<()> {
         environment.get_template(template)?.render(context)
     };
     let page =
-        render().map_err(|error| Error::Fault(format!("cannot make the page: {error:#}")))?;
+        render().map_err(|error| Error::fault(format!("cannot make the page: {error:#}")))?;
     Ok(writeln!(out, "{page}")?)
 }
 
@@ -38,9 +41,9 @@ pub fn write_document(document: &Document, out: &mut dyn Write) -> Result<()> {
     render("document.html", context! { title => "ratrace", blocks => Serde(document) }, out)
 }
 
-impl Replayed<'_> {
-    pub fn write_page(&self, out: &mut dyn Write) -> Result<()> {
-        let films = film::embedded(&[film::Film::of(self, self.title(), FILM_BYTES, true)])?;
+impl Replay {
+    pub(crate) fn write_page(&self, out: &mut dyn Write) -> Result<()> {
+        let films = film::embedded(&[film::Film::of(self, &self.title(), FILM_BYTES, true)])?;
         render("replay.html", context! { title => self.title(), films }, out)
     }
 }

@@ -4,100 +4,132 @@ use std::io::Write;
 
 use minijinja::value::Serde;
 use minijinja::{Value, context};
-use rayon::prelude::*;
 
 use super::film::{Film, embedded};
 use super::{FILM_BYTES, render};
-use crate::error::Result;
+use crate::engine::{Replay, Subject};
+use crate::model::Result;
+use crate::model::text::{counted, grouped, rough};
+use crate::model::{PlayedGame, Score};
 use crate::report::leaderboards::{LEGEND, decimal, gap_text, rank_text, settings_text};
-use crate::report::{Board, Replayed, Report};
-use crate::roster::Cast;
-use crate::stats::{Profile, Row, Sample, bin_range};
-use crate::text::{counted, grouped, rough};
+use crate::report::{Board, Report};
+use crate::stats::{Profile, Row, bin_range, rounded};
 
 /// The best bots of each role that get a place in the heat map, a histogram and games to watch.
 const FEATURED: usize = 60;
 const SHADES: usize = 6;
 
-impl Report<'_> {
-    pub(in crate::report) fn write_page(&self, out: &mut dyn Write) -> Result<()> {
-        let (mut divisions, mut forfeits, mut screenings) = (Vec::new(), Vec::new(), Vec::new());
-        for (number, division) in self.tournament.divisions.iter().enumerate() {
-            let boards: Vec<Board> =
-                self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
-            let mut leaderboards = Vec::new();
-            for &board in &boards {
-                let mut profiles = Vec::new();
-                for (position, row) in board.rows().iter().enumerate() {
-                    if position < FEATURED || row.forfeits > 0 {
-                        let profile = self.profile(board, row)?;
-                        forfeits.extend(forfeit_rows(board, row, &profile));
-                        profiles.extend((position < FEATURED).then_some(profile));
-                    }
-                }
-                for (row, profile) in board.rows().iter().zip(&profiles) {
-                    let extremes =
-                        [("best", profile.best.clone()), ("worst", profile.worst.first().cloned())];
-                    let label = |which: &str| {
-                        format!("{} {}, {which} game", board.role().name, board.name(row))
-                    };
-                    screenings.extend(
-                        extremes
-                            .into_iter()
-                            .filter_map(|(which, sample)| Some((label(which), sample?))),
-                    );
-                }
-                leaderboards.push(leaderboard(board, &profiles));
-            }
-            divisions.push(context! {
-                title => division.game.title,
+/// The report page, all but for the games that it shows.
+pub struct Page<'a> {
+    report: &'a Report<'a>,
+    divisions: Vec<Value>,
+    forfeits: Vec<Value>,
+    /// Each bot's best and worst, which the page needs as [films](Self::film).
+    pub games: Vec<PlayedGame>,
+    labels: Vec<String>,
+}
+
+fn is_profiled(position: usize, row: &Row) -> bool {
+    position < FEATURED || row.forfeits > 0
+}
+
+impl<'a> Page<'a> {
+    /// Whose profiles [`new`](Self::new) needs, in order.
+    pub fn subjects(report: &Report) -> impl Iterator<Item = Subject> {
+        report.boards().flat_map(|board| {
+            let rows = board
+                .rows()
+                .iter()
+                .enumerate()
+                .filter(|&(position, row)| is_profiled(position, row));
+            rows.map(move |(_, row)| board.subject(row))
+        })
+    }
+
+    pub fn new(
+        report: &'a Report,
+        mut profiles: impl Iterator<Item = Result<Profile>>,
+    ) -> Result<Self> {
+        let (divisions, forfeits, games, labels) = Default::default();
+        let mut page = Self { report, divisions, forfeits, games, labels };
+        for (number, division) in report.tournament.divisions.iter().enumerate() {
+            let boards = report.boards_of(number).filter(|board| !board.rows().is_empty());
+            let leaderboards: Vec<Value> =
+                boards.map(|board| page.add_board(board, &mut profiles)).collect::<Result<_>>()?;
+            page.divisions.push(context! {
+                title => division.setup.game.title.as_str(),
                 settings => settings_text(division),
-                scoring => division.game.scoring,
-                unfinished => self.unfinished_text(number),
-                coverage => self.coverage_text(number),
+                scoring => division.setup.game.scoring.as_str(),
+                unfinished => report.unfinished_text(number),
+                coverage => report.coverage_text(number),
                 leaderboards,
-                heat_map => if let [first, second] = boards[..] { heat_map(first, second) } else { Value::UNDEFINED },
+                heat_map => report.crossed(number).map_or(Value::UNDEFINED, heat_map),
             });
         }
+        Ok(page)
+    }
+
+    fn add_board(
+        &mut self,
+        board: Board,
+        profiles: impl Iterator<Item = Result<Profile>>,
+    ) -> Result<Value> {
+        let rows =
+            board.rows().iter().enumerate().filter(|&(position, row)| is_profiled(position, row));
+        let mut featured = Vec::new();
+        for ((position, row), profile) in rows.zip(profiles) {
+            let profile = profile?;
+            self.forfeits.extend(forfeit_rows(board, row, &profile));
+            if position < FEATURED {
+                for (which, seated) in
+                    ["best", "worst"].iter().zip(profile.best.iter().chain(profile.worst.first()))
+                {
+                    let bots = self.report.tournament.bots_text(seated.game.pairing);
+                    self.labels.push(format!(
+                        "{} {}, {which} game ({bots})",
+                        board.role().name,
+                        row.bot
+                    ));
+                    self.games.push(seated.game.clone());
+                }
+                featured.push(profile);
+            }
+        }
+        Ok(leaderboard(board, &featured))
+    }
+
+    /// The film of the game at `position` in `games`.
+    pub fn film(&self, position: usize, replay: &Replay) -> Film {
+        Film::of(replay, &self.labels[position], FILM_BYTES / self.games.len(), false)
+    }
+
+    pub fn write(self, films: &[Film], out: &mut dyn Write) -> Result<()> {
+        let Self { report, divisions, forfeits, .. } = self;
         let page = context! {
-            title => self.tournament.name.as_str(),
-            conditions => self.conditions_text(),
-            engine => self.tournament.engine.as_str(),
+            title => report.tournament.name.as_str(),
+            conditions => report.conditions_text(),
+            engine => report.tournament.engine.as_str(),
             legend => LEGEND,
-            twins => self.twins_text(),
-            quarantined => Serde(&self.tournament.quarantined),
-            has_films => !screenings.is_empty(),
-            films => embedded(&self.films(screenings)?)?,
+            twins => report.twins_text(),
+            quarantined => Serde(&report.tournament.quarantined),
+            has_films => !films.is_empty(),
+            films => embedded(films)?,
             featured => FEATURED,
             divisions,
             forfeits,
         };
         render("report.html", page, out)
     }
-
-    /// Plays the games again. One that comes out otherwise, as under another engine, is left out.
-    fn films(&self, screenings: Vec<(String, Sample)>) -> Result<Vec<Film>> {
-        let tournament = self.tournament;
-        let pairings = screenings.iter().map(|(_, sample)| sample.pairing);
-        let cast = Cast::recall(tournament, pairings, |module| self.store.module(module))?;
-        let most_bytes = FILM_BYTES / screenings.len().max(1);
-        let films = screenings.into_par_iter().map(|(label, Sample { pairing, index, record })| {
-            let game = Replayed::play(tournament, &cast, pairing, index)?;
-            let label = format!("{label} ({})", tournament.bots_text(pairing));
-            Ok((game.replay.record == record).then(|| Film::of(&game, label, most_bytes, false)))
-        });
-        films.filter_map(Result::transpose).collect()
-    }
 }
 
 fn forfeit_rows(board: Board, row: &Row, profile: &Profile) -> Vec<Value> {
-    let rows = profile.forfeits.iter().map(|(reason, (count, sample))| {
+    let rows = profile.forfeits.iter().map(|(reason, (count, seated))| {
         context! {
-            bot => board.name(row),
-            role => board.role().name,
+            bot => row.bot.as_str(),
+            role => board.role().name.as_str(),
             reason => reason.name(),
             count => grouped(*count),
-            detail => sample.record.forfeit.as_ref().map_or("", |forfeit| forfeit.detail.as_str()),
+            detail => seated.result().forfeit.as_ref().map_or("", |forfeit| forfeit.detail.as_str()),
         }
     });
     rows.collect()
@@ -111,13 +143,13 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
     let rows = board.rows().iter().enumerate().map(|(position, row)| {
         context! {
             rank => rank_text(row),
-            bot => board.name(row),
+            bot => row.bot.as_str(),
             score => decimal(row.score),
             gap => gap_text(position, row),
             plot => Vec::from([span(row)[0], row.gap, span(row)[1]].map(|gap| axis.percent(gap))),
             wins => grouped(row.wins),
             forfeits => grouped(row.forfeits),
-            fuel => rough(row.fuel_per_turn()),
+            fuel => rough(row.fuel_per_turn),
             bars => profiles.get(position).map(|profile| bars(profile, *bins.start())),
         }
     });
@@ -129,7 +161,7 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
     context! {
         title => board.title(),
         games => counted(board.rows()[0].games, "game"),
-        unit => board.division.game.unit,
+        unit => board.game().unit.as_str(),
         rows => Vec::from_iter(rows),
         ticks => axis.ticks(),
         bin_ticks => Vec::from_iter(bin_ticks),
@@ -144,9 +176,10 @@ fn bars(profile: &Profile, first_bin: i32) -> Value {
     let bar = |(bin, count): (&i32, &u64)| {
         format!("M{} 100v-{}h.85V100z", bin - first_bin, (100 * count / tallest).max(5))
     };
-    let extremes = [profile.best.as_ref(), profile.worst.first()]
-        .map(|sample| sample.map_or(0, |sample| sample.record.score));
-    context! { path => String::from_iter(histogram.iter().map(bar)), best => extremes[0], worst => extremes[1] }
+    let extremes = [profile.best.as_ref(), profile.worst.first()].map(|seated| {
+        Score(seated.map_or(0.0, |seated| rounded(seated.result().score))).to_string()
+    });
+    context! { path => String::from_iter(histogram.iter().map(bar)), best => extremes[0].as_str(), worst => extremes[1].as_str() }
 }
 
 /// Gaps run from a hundredth to thousands, so the axis is linear near zero and logarithmic beyond.
@@ -185,27 +218,30 @@ impl Axis {
 }
 
 /// Shades go by rank among the cells, so that a few escapes do not wash out the rest.
-fn heat_map(first: Board, second: Board) -> Value {
+fn heat_map([first, second]: [Board; 2]) -> Value {
     let [downs, acrosses] =
         [first, second].map(|board| &board.rows()[..board.rows().len().min(FEATURED)]);
     let means = |down: &Row| {
         Vec::from_iter(
-            acrosses.iter().map(|across| first.standings.mean([down.place, across.place])),
+            acrosses.iter().map(|across| first.standings.cross.as_ref()?.mean(down, across)),
         )
     };
-    let mut sorted: Vec<f64> = downs.iter().flat_map(means).collect();
+    let mut sorted: Vec<f64> = downs.iter().flat_map(means).flatten().collect();
     sorted.sort_by(f64::total_cmp);
-    let cell = |mean: f64| {
+    let is_fine = !first.game().shares_score && sorted.iter().all(|mean| mean.abs() < 10.0);
+    let cell = |mean: Option<f64>| {
+        let Some(mean) = mean else { return context! { text => "-" } };
         let shade = SHADES * sorted.partition_point(|&lower| lower < mean) / sorted.len();
-        context! { shade, text => format!("{mean:.0$}", usize::from(mean.abs() < 100.0)) }
+        context! { shade, text => format!("{mean:.0$}", usize::from(mean.abs() < 100.0) + usize::from(is_fine)) }
     };
-    let rows = downs.iter().map(|down| context! { bot => first.name(down), cells => Vec::from_iter(means(down).into_iter().map(cell)) });
+    let rows = downs.iter().map(|down| context! { bot => down.bot.as_str(), cells => Vec::from_iter(means(down).into_iter().map(cell)) });
     context! {
-        down => first.role().name,
-        across => second.role().name,
-        unit => first.division.game.unit,
+        down => first.role().name.as_str(),
+        across => second.role().name.as_str(),
+        is_shared => first.game().shares_score,
+        unit => first.game().unit.as_str(),
         is_cut => first.rows().len().max(second.rows().len()) > FEATURED,
-        columns => Vec::from_iter(acrosses.iter().map(|across| second.name(across).to_owned())),
+        columns => Vec::from_iter(acrosses.iter().map(|across| across.bot.as_str().to_owned())),
         rows => Vec::from_iter(rows),
     }
 }

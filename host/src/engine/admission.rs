@@ -1,0 +1,179 @@
+//! Whether a module may enter. The quarantine and `ratrace check` both ask here.
+
+use crate::games::{NativeRole, Occupant, Referee, Seat, Stop};
+use crate::model::text::{counted, listed};
+use crate::model::{Error, Game, Result, Seed};
+use crate::sandbox::{ABI_VERSION, Bot, Briefing, COMMAND, Entrance, Program, Sandbox, Shape};
+
+/// A bot needs a legal first move in one of this many games. They do not depend on the tournament's seed.
+const TRIALS: u32 = 5;
+
+pub struct Applicant<'a> {
+    sandbox: &'a Sandbox,
+    bytes: &'a [u8],
+    shape: Result<Shape<'a>, String>,
+    program: Option<Result<Program, String>>,
+    /// The steps that its last application passed, each with what was found.
+    pub passed: Vec<(&'static str, String)>,
+}
+
+/// A role that a module is wanted for.
+#[derive(Clone, Copy)]
+pub struct Opening<'a> {
+    pub game: &'a Game,
+    pub role: usize,
+    /// Who tries it out. A stored bot has had its trial.
+    pub referee: Option<&'a dyn Referee>,
+}
+
+pub struct Refusal {
+    pub step: &'static str,
+    pub reason: String,
+}
+
+enum Halt {
+    Refused(Refusal),
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+fn refuse<R: ToString>(step: &'static str) -> impl FnOnce(R) -> Halt {
+    move |reason| Halt::Refused(Refusal { step, reason: reason.to_string() })
+}
+
+impl<'a> Applicant<'a> {
+    pub fn new(sandbox: &'a Sandbox, bytes: &'a [u8]) -> Self {
+        Self { sandbox, bytes, shape: Shape::of(bytes), program: None, passed: Vec::new() }
+    }
+
+    /// The bot, or why not.
+    pub fn admit(&mut self, opening: Opening) -> Result<Result<Bot, Refusal>> {
+        self.passed.clear();
+        sort(self.steps(opening), self.bytes)
+    }
+
+    fn steps(&mut self, opening: Opening) -> Result<Bot, Halt> {
+        let shape = self.shape.as_ref().map_err(refuse("loads"))?;
+        shape.check_size(self.sandbox.limits()).map_err(refuse("loads"))?;
+        self.passed.push((
+            "loads",
+            format!("valid WebAssembly, {}", counted(self.bytes.len() as u64, "byte")),
+        ));
+
+        let role = &opening.game.roles[opening.role].name;
+        let entrance = entrance(shape, opening).map_err(refuse("role"))?;
+        shape.check_exports(entrance).map_err(refuse("role"))?;
+        self.passed.push(match entrance {
+            Some(_) => ("role", format!("a {role}, on bot ABI version {ABI_VERSION}")),
+            None => ("role", format!("a stdio bot, tried as a {role}")),
+        });
+        let imports = shape.check_imports().map_err(refuse("imports"))?;
+        self.passed
+            .push(("imports", format!("{}, none unknown", counted(imports as u64, "import"))));
+
+        let program = match &mut self.program {
+            Some(program) => program,
+            empty => empty.insert(self.sandbox.compile(shape)?),
+        };
+        let bot = self.sandbox.bot(program.as_ref().map_err(refuse("compiles"))?, entrance)?;
+        if let Some(referee) = opening.referee {
+            first_move(&bot, opening.role, referee)?;
+            self.passed.push(("first move", "legal".into()));
+        }
+        Ok(bot)
+    }
+}
+
+/// The roles that a module's exports name. A stdio bot could be playing any, which is bad input.
+pub fn roles_of(bytes: &[u8]) -> Result<Result<Vec<NativeRole>, Refusal>> {
+    let find = || {
+        let shape = Shape::of(bytes).map_err(refuse("loads"))?;
+        let roles = exported_roles(&shape);
+        if !roles.is_empty() {
+            return Ok(roles);
+        }
+        shape.check_version().map_err(refuse("role"))?;
+        if shape.is_command() {
+            let roles =
+                listed(NativeRole::all().map(|role| format!("--role {}", role.name())), "or");
+            return Err(Error::bad_input(
+                "a stdio bot's exports do not say its role",
+                format!("add {roles}"),
+            )
+            .into());
+        }
+        let turns = listed(
+            NativeRole::all().map(|role| format!("`{}`", role.dialect().entrance.turn_name())),
+            "or",
+        );
+        Err(refuse("role")(format!(
+            "it has no export {turns}, and no `{COMMAND}`: name the bot in the SDK's export macro"
+        )))
+    };
+    sort(find(), bytes)
+}
+
+fn exported_roles(shape: &Shape) -> Vec<NativeRole> {
+    NativeRole::all().filter(|role| shape.has(role.dialect().entrance)).collect()
+}
+
+/// How a module is called for this role. A stdio bot has no entrance.
+fn entrance(
+    shape: &Shape,
+    Opening { game, role, .. }: Opening,
+) -> Result<Option<Entrance>, String> {
+    let wanted = NativeRole::of(game, role).expect("a native game").dialect().entrance;
+    if shape.has(wanted) {
+        return Ok(Some(wanted));
+    }
+    shape.check_version()?;
+    let (role, turn) = (wanted.prefix, wanted.turn_name());
+    match listed(exported_roles(shape).into_iter().map(NativeRole::name), "and a") {
+        others if !others.is_empty() => {
+            Err(format!("wrong role: it is a {others}, not a {role} (it has no export `{turn}`)"))
+        }
+        _ if shape.is_command() => Ok(None),
+        _ => Err(format!("the export `{turn}` is missing: name the bot in `export_{role}!`")),
+    }
+}
+
+/// Parts the host's failures from refusals. A module made for a browser is refused in several ways,
+/// and all have one cure.
+fn sort<T>(result: Result<T, Halt>, bytes: &[u8]) -> Result<Result<T, Refusal>> {
+    let is_for_browsers = || bytes.windows(6).any(|bytes| bytes == b"__wbin" || bytes == b"__wbg_");
+    match result {
+        Ok(admitted) => Ok(Ok(admitted)),
+        Err(Halt::Refused(Refusal { step: step @ ("loads" | "role" | "imports"), .. }))
+            if is_for_browsers() =>
+        {
+            let reason = "it was built with wasm-bindgen, for a browser: drop that dependency and any `js` \
+                          feature, and run `cargo build --release --target wasm32-unknown-unknown`";
+            Ok(Err(Refusal { step, reason: reason.into() }))
+        }
+        Err(Halt::Refused(refusal)) => Ok(Err(refusal)),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+fn first_move(bot: &Bot, number: usize, referee: &dyn Referee) -> Result<(), Halt> {
+    let (dealer, turn_limit) = (Seed::default().dealer("trial"), referee.turn_limit());
+    let mut first_forfeit = None;
+    for deal in (0..TRIALS).map(|index| dealer.deal(index)) {
+        let briefing = Briefing { seed: deal.bot_seed(number), turn_limit, keeps_log: false };
+        let mut seat = Seat::new(Occupant::Bot(bot), briefing);
+        match referee.try_out(&deal, number, &mut seat) {
+            Ok(()) => return Ok(()),
+            Err(Stop::Forfeit) => {
+                first_forfeit = first_forfeit.or(seat.forfeit().map(ToString::to_string))
+            }
+            Err(Stop::Fault(error)) => return Err(error.into()),
+        }
+    }
+    let forfeit = first_forfeit.unwrap_or_default();
+    Err(refuse("first move")(format!("no legal first move in {TRIALS} trial games ({forfeit})")))
+}

@@ -1,0 +1,262 @@
+//! Plays two bots on the same scenarios, opponents and seeds, until it knows which is better.
+
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::entries::{Bundled, Collector, Field, Submission};
+use super::playable::Playable;
+use super::solo::{cannot_play, only_role, setup_in};
+use super::{Replay, Runner, Stage, TournamentSpec};
+use crate::games::NativeRole;
+use crate::model::{Division, Error, GameId, Pairing, Result, Seed, Tournament};
+use crate::sandbox::Revision;
+use crate::stats::{Interval, Seated, Sequential, rounded};
+
+pub const MOST_SCENARIOS: u32 = 20_000;
+/// Scenarios are played this many at once, and then looked at in order, so threads change nothing.
+const BLOCK: u32 = 50;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Better,
+    Worse,
+    Undecided,
+}
+
+#[derive(Serialize)]
+pub struct Comparison {
+    pub verdict: Verdict,
+    /// A's mean score less B's.
+    pub difference: f64,
+    pub ci95: Option<Interval>,
+    /// For each of the two.
+    pub games: u64,
+    /// The different scenarios that they were.
+    pub samples: u32,
+    /// Whether they are the same bytes.
+    pub identical: bool,
+    pub same_moves: bool,
+    pub a: String,
+    pub b: String,
+    pub role: String,
+    pub forfeits: [u64; 2],
+    #[serde(skip)]
+    pub first_forfeits: [Option<Seated>; 2],
+    /// Where scores have no known bounds, the largest difference that the interval allows for.
+    pub assumed_bound: Option<f64>,
+}
+
+/// A tournament of two bots and their opponents, which is never stored.
+pub struct Duel {
+    playable: Playable,
+    pub role: usize,
+    names: [String; 2],
+    /// A's pairings, each with B's in its place, and the seat that they take turns in.
+    pairings: Vec<([Pairing; 2], usize)>,
+    is_identical: bool,
+}
+
+impl Duel {
+    pub fn new(
+        runner: &Runner,
+        arguments: [&Path; 2],
+        role: Option<NativeRole>,
+        spec: Option<&TournamentSpec>,
+        seed: Option<Seed>,
+    ) -> Result<Self> {
+        let mut collector = Collector::new(runner);
+        let mut pair = [collector.argument(arguments[0])?, collector.argument(arguments[1])?];
+        if pair[0].name == pair[1].name {
+            pair.iter_mut()
+                .zip(arguments)
+                .for_each(|(bot, path)| bot.name = path.to_string_lossy().into());
+        }
+        let module =
+            pair[0].module.as_ref().map_err(|reason| cannot_play(&pair[0].name, reason))?;
+        let role = role.map_or_else(|| only_role(&pair[0].name, &collector.modules[module]), Ok)?;
+        let mut field = opponents(&mut collector, role, spec)?;
+        let own = &mut field.lists[role.number].1;
+        own.retain(|other| {
+            pair.iter().all(|bot| bot.name != other.name && bot.module != other.module)
+        });
+        own.extend(pair.clone());
+
+        let seed = seed.or(spec.map(|spec| spec.seed.clone())).unwrap_or_default();
+        let limits = spec.map(|spec| spec.limits).unwrap_or_default();
+        let tournament =
+            Tournament::new("compare".into(), seed, limits, Revision::NEWEST.name().into());
+        Self::between(
+            pair,
+            role.number,
+            Playable::admit(runner, tournament, vec![field], &collector.modules)?,
+        )
+    }
+
+    fn between(pair: [Submission; 2], role: usize, playable: Playable) -> Result<Self> {
+        let (tournament, division) = (&playable.tournament, &playable.tournament.divisions[0]);
+        let [a, b] = pair.each_ref().map(|Submission { name, .. }| {
+            division.entrants[role].iter().position(|bot| bot.name == *name).ok_or_else(|| {
+                let entry = tournament.quarantined.iter().find(|entry| entry.bot == *name);
+                cannot_play(name, entry.map_or("", |entry| &entry.reason))
+            })
+        });
+        let (a, b, is_identical) = (a?, b?, pair[0].module == pair[1].module);
+        let without_b = tournament
+            .pairings_with(0, role, a)
+            .filter(|&(pairing, _)| division.seat_of(pairing, role, b).is_none());
+        let pairings = Vec::from_iter(
+            without_b.map(|(pairing, seat)| ([pairing, pairing.with(seat, b)], seat)),
+        );
+        if pairings.is_empty() && !is_identical {
+            return Err(Error::bad_input(
+                "there are too few opponents to fill the other seats",
+                "list more in a --tournament file",
+            ));
+        }
+        Ok(Self { playable, role, names: pair.map(|bot| bot.name), pairings, is_identical })
+    }
+
+    pub fn division(&self) -> &Division {
+        &self.playable.tournament.divisions[0]
+    }
+
+    pub fn replay(&self, runner: &Runner, id: GameId) -> Result<Replay> {
+        let mut pairings = self.pairings.iter().flat_map(|&(pairings, _)| pairings);
+        let pairing =
+            pairings.find(|&pairing| self.playable.tournament.game_id(pairing, id.index) == id);
+        let pairing = pairing.ok_or_else(|| {
+            Error::bad_input(
+                format!("these bots play no game {id}"),
+                "a bot or an option has changed since; compare them again for a new ID",
+            )
+        })?;
+        runner.on_threads(|| self.playable.watch(pairing, id.index))
+    }
+
+    /// Both bots' games against each opponent.
+    fn games(&self, index: u32) -> Result<Vec<[Seated; 2]>> {
+        let both = self.pairings.iter().map(|&(pairings, seat)| {
+            let [a, b] = pairings.map(|pairing| self.playable.play(pairing, index));
+            Ok([a?, b?].map(|game| Seated { game, seat }))
+        });
+        both.collect()
+    }
+
+    pub fn settle(&self, runner: &Runner, most_scenarios: u32) -> Result<Comparison> {
+        let ([a, b], setup) = (self.names.clone(), &self.division().setup);
+        let role = &setup.game.roles[self.role];
+        let mut comparison = Comparison {
+            verdict: Verdict::Undecided,
+            difference: 0.0,
+            ci95: Some([0.0, 0.0]),
+            games: 0,
+            samples: 0,
+            identical: self.is_identical,
+            same_moves: true,
+            a,
+            b,
+            role: role.name.clone(),
+            forfeits: [0, 0],
+            first_forfeits: [None, None],
+            assumed_bound: None,
+        };
+        if !self.is_identical {
+            let test = self.test(runner, most_scenarios, &mut comparison)?;
+            (comparison.difference, comparison.ci95, comparison.samples) =
+                (test.mean(), test.interval(), test.samples());
+            comparison.assumed_bound =
+                setup.rules.spread().is_none().then(|| rounded(test.reach()));
+            if test.is_decided() {
+                let is_better = test.mean() * role.better.sign() < 0.0;
+                comparison.verdict = if is_better { Verdict::Better } else { Verdict::Worse };
+            }
+        }
+        Ok(comparison)
+    }
+
+    /// Plays until the test is decided, and counts the games in `comparison`.
+    fn test(
+        &self,
+        runner: &Runner,
+        most_scenarios: u32,
+        comparison: &mut Comparison,
+    ) -> Result<Sequential> {
+        let setup = &self.division().setup;
+        // Part of a list is no fair sample of it, so a list is played and judged whole.
+        let list = setup.rules.listed();
+        let cap = list.as_ref().map_or(most_scenarios, |list| {
+            setup.games.min(most_scenarios).next_multiple_of(list.len())
+        });
+        let mut repeats = vec![(0.0, 0.0); list.as_ref().map_or(0, |list| list.different as usize)];
+        let mut test = Sequential::new(setup.rules.spread());
+        let progress = runner.begin(Stage::Comparing, cap.into());
+        for start in (0..cap).step_by(BLOCK as usize) {
+            let block =
+                (start..cap.min(start + BLOCK)).into_par_iter().map(|index| self.games(index));
+            for (index, games) in
+                (start..).zip(runner.on_threads(|| block.collect::<Result<Vec<_>>>())?)
+            {
+                let difference = comparison.add(&games);
+                if let Some(list) = &list {
+                    let (total, count) = &mut repeats[list.scenario(index) as usize];
+                    (*total, *count) = (*total + difference, *count + 1.0);
+                } else {
+                    test.add(difference);
+                }
+                if test.is_decided() {
+                    return Ok(test);
+                }
+            }
+            progress.advance(BLOCK as usize)?;
+        }
+        repeats.into_iter().for_each(|(total, count)| test.add(total / count));
+        Ok(test)
+    }
+}
+
+/// Whom a bot in `role` meets: the bots of `spec`, or else the bundled ones.
+fn opponents(
+    collector: &mut Collector,
+    role: NativeRole,
+    spec: Option<&TournamentSpec>,
+) -> Result<Field> {
+    let setup = setup_in(spec, role)?;
+    let section =
+        spec.map(|spec| spec.section(role.game.name).map(|section| (spec, section))).transpose()?;
+    let lists = setup.game.roles.iter().enumerate().map(|(number, other)| match section {
+        _ if number == role.number && !setup.game.has_equal_seats() => Ok((None, Vec::new())),
+        Some((spec, section)) => Ok((
+            section.lists[number].place.clone(),
+            collector.list(&section.lists[number], &spec.folder)?,
+        )),
+        None => {
+            let bots = Bundled::playing(&other.name)
+                .map(|bot| collector.argument(Path::new(&bot.entry())));
+            Ok((None, bots.collect::<Result<_>>()?))
+        }
+    });
+    Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
+}
+
+impl Comparison {
+    /// Counts one scenario's games, and gives their mean difference.
+    fn add(&mut self, games: &[[Seated; 2]]) -> f64 {
+        let mut total = 0.0;
+        for pair @ [a, b] in games {
+            let difference = a.result().score - b.result().score;
+            total += difference;
+            self.games += 1;
+            self.same_moves &= difference == 0.0 && a.game.record.digest == b.game.record.digest;
+            for (bot, game) in
+                pair.iter().enumerate().filter(|(_, game)| game.result().forfeit.is_some())
+            {
+                self.forfeits[bot] += 1;
+                self.first_forfeits[bot].get_or_insert_with(|| game.clone());
+            }
+        }
+        total / games.len() as f64
+    }
+}

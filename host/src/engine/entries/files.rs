@@ -1,0 +1,138 @@
+//! Finds and reads the modules that an entry names.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::glob::glob;
+use super::{bundled, cargo, names};
+use crate::engine::Runner;
+use crate::engine::spec::{Entry, Source};
+use crate::model::limits::MODULE_BYTES;
+use crate::model::text::listed;
+use crate::model::{Error, Place, Result};
+
+/// A bot that is named and located, but not yet read.
+pub struct Found {
+    pub name: String,
+    pub is_named_by_hand: bool,
+    /// The folders that a glob's wildcards matched, if it spells out the file's own name.
+    pub matched_folders: Option<String>,
+    /// Its file's stem, once it is named after its folder.
+    pub stem: Option<String>,
+    pub origin: Origin,
+    pub place: Option<Place>,
+}
+
+pub enum Origin {
+    Bundled(&'static [u8]),
+    File(PathBuf),
+}
+
+impl Origin {
+    /// Its bytes, or the reason to quarantine it.
+    pub fn read(self) -> Result<Cow<'static, [u8]>, String> {
+        match self {
+            Self::Bundled(bytes) => Ok(bytes.into()),
+            Self::File(path) => {
+                read(&path).map(Cow::Owned).map_err(|error| format!("it cannot be read: {error}"))
+            }
+        }
+    }
+}
+
+pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
+    let located = locate(runner, &entry.source, folder)?;
+    if entry.name.is_some() && located.len() > 1 {
+        return Err(Error::bad_input(
+            "one name is given to several files",
+            "leave `name` out, or name one file",
+        ));
+    }
+    let found = located.into_iter().map(|(name, origin)| Found {
+        name: entry.name.clone().unwrap_or(name),
+        is_named_by_hand: entry.name.is_some(),
+        matched_folders: match (&entry.source, &origin) {
+            (Source::Path(pattern), Origin::File(path)) => {
+                names::matched_folders(folder, pattern, path)
+            }
+            _ => None,
+        },
+        stem: None,
+        origin,
+        place: entry.place.clone(),
+    });
+    Ok(found.collect())
+}
+
+/// At least one bot, each with its default name.
+fn locate(runner: &Runner, source: &Source, folder: &Path) -> Result<Vec<(String, Origin)>> {
+    let by_stem =
+        |path: PathBuf| (names::spelled(path.file_stem().unwrap_or_default()), Origin::File(path));
+    match source {
+        Source::Builtin(name) => {
+            bundled::named(name).map(|bot| vec![(name.clone(), Origin::Bundled(bot.bytes))])
+        }
+        Source::Build(crate_folder) => {
+            Ok(vec![by_stem(cargo::build(runner, &folder.join(crate_folder))?)])
+        }
+        Source::Path(path) => Ok(matches(runner, folder, path)?.into_iter().map(by_stem).collect()),
+    }
+}
+
+fn matches(runner: &Runner, folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
+    let (literal, shown) = (folder.join(pattern), pattern.display());
+    if literal.is_dir() {
+        let fix = format!(
+            "write \"{shown}/*.wasm\" for the modules in it, or {{ build = \"{shown}\" }} for a crate"
+        );
+        return Err(Error::bad_input(format!("`{shown}` is a folder"), fix));
+    } else if literal.exists() {
+        return Ok(vec![literal]);
+    }
+    let paths = glob(folder, pattern)?;
+    if paths.is_empty() {
+        let fix = match bundled::named(&shown.to_string().to_lowercase()) {
+            Ok(bot) => format!("did you mean `{}`?", bot.entry()),
+            Err(_) => format!("looked for {}", std::path::absolute(literal)?.display()),
+        };
+        return Err(Error::bad_input(format!("no file matches `{shown}`"), fix));
+    }
+    warn_of_folders_left_out(runner, folder, pattern, &paths);
+    Ok(paths)
+}
+
+/// With `entries/*/cat.wasm`, a student who misnames the file would be missing without a word.
+fn warn_of_folders_left_out(runner: &Runner, folder: &Path, pattern: &Path, paths: &[PathBuf]) {
+    let Some(parent) = pattern.parent().filter(|parent| parent.ends_with("*")) else { return };
+    let matched: HashSet<&Path> = paths.iter().filter_map(|path| path.parent()).collect();
+    let mut others = glob(folder, parent).unwrap_or_default();
+    others.retain(|other| other.is_dir() && !matched.contains(other.as_path()));
+    let mut names = Vec::from_iter(others.iter().take(5).map(|other| other.display().to_string()));
+    names.extend((others.len() > 5).then(|| format!("{} more", others.len() - 5)));
+    if !names.is_empty() {
+        runner.notice(&format!(
+            "warning: `{}` matches nothing in {}",
+            pattern.display(),
+            listed(names, "and")
+        ));
+    }
+}
+
+/// Reads no further than it takes to know that a file is too large.
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    if !path.metadata()?.is_file() {
+        return Err(io::Error::other("it is a folder or a device, not a file"));
+    }
+    let mut bytes = Vec::new();
+    let file = File::open(path)?;
+    if file.metadata()?.len() > MODULE_BYTES as u64 {
+        return Err(io::Error::other(
+            "the file is over the limit of 16 MiB; build with --release, and strip it",
+        ));
+    }
+    file.take(MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,91 @@
+//! Joins the shards of one tournament.
+
+use std::path::{Path, PathBuf};
+
+use super::Results;
+use super::run::unfinished_shards;
+use crate::model::text::{grouped, listed};
+use crate::model::{Error, Result, Shard, Tournament};
+use crate::store::{Manifest, Store};
+
+const MOST_NAMED: usize = 20;
+/// Finding the missing shards reads every game, which a merge of one more shard should not wait for.
+const MOST_GAMES_TO_LOOK_OVER: u64 = 100_000;
+
+pub struct Merged {
+    pub results: Results,
+    pub added: u64,
+    /// Such as "shards 2/4 and 3/4"; `None` once the tournament is complete, or if nobody looked.
+    pub missing: Option<String>,
+}
+
+/// Nothing is written unless every source is a shard of one tournament.
+pub fn merge(sources: &[PathBuf], destination: &Path, is_partial: bool) -> Result<Merged> {
+    let tournament = Store::open(&sources[0])?.last_tournament()?;
+    let (manifest, mut shards) = (Manifest::of(&tournament), 1);
+    for path in sources {
+        let source = Store::open(path)?;
+        if let Some(what) = manifest.difference(&Manifest::of(&source.last_tournament()?)) {
+            let (first, other) = (sources[0].display(), path.display());
+            let problem = format!(
+                "{first} and {other} are shards of different tournaments: they differ in their {what}"
+            );
+            return Err(Error::bad_input(
+                problem,
+                "run every shard with the same file, seed, bots and ratrace",
+            ));
+        }
+        shards = shards.max(source.shards()?);
+    }
+
+    let store = Store::open_or_create(destination)?;
+    let is_destination = |path: &Path| path.canonicalize().ok() == destination.canonicalize().ok();
+    let added = store.write(|| {
+        let others = sources.iter().filter(|path| !is_destination(path));
+        others.map(|path| copy(&Store::open(path)?, &store, &tournament, shards)).sum()
+    })?;
+
+    let results = Results { store, tournament: tournament.into() };
+    let Results { store, tournament } = &results;
+    if is_partial && tournament.game_count() > MOST_GAMES_TO_LOOK_OVER {
+        return Ok(Merged { results, added, missing: None });
+    }
+    let unfinished = unfinished_shards(store, tournament, shards)?;
+    let named =
+        unfinished.keys().take(MOST_NAMED).map(|&number| Shard { number, of: shards }.to_string());
+    let more = unfinished
+        .len()
+        .checked_sub(MOST_NAMED)
+        .filter(|&more| more > 0)
+        .map(|more| format!("{} more", grouped(more as u64)));
+    let noun = if unfinished.len() == 1 { "shard" } else { "shards" };
+    let missing =
+        (!unfinished.is_empty()).then(|| format!("{noun} {}", listed(named.chain(more), "and")));
+    Ok(Merged { results, added, missing })
+}
+
+fn copy(source: &Store, store: &Store, tournament: &Tournament, shards: u32) -> Result<u64> {
+    store.enter(tournament, shards, |module| source.find_module(module))?;
+    source.read(|| {
+        let mut added = 0;
+        for pairing in tournament.distinct_pairings() {
+            let (games, row) =
+                (tournament.division(pairing).setup.games, store.row_of(tournament, pairing)?);
+            source.each_game(source.row_of(tournament, pairing)?, 0..games, |index, record| {
+                if store.add(row, index, &record)? {
+                    added += 1;
+                } else if store.game(row, index)? != Some(record) {
+                    let id = tournament.game_id(pairing, index);
+                    let problem =
+                        format!("{} has another result for game {id}", source.path().display());
+                    return Err(Error::bad_input(
+                        problem,
+                        "nothing was merged; `ratrace verify` shows which file is wrong",
+                    ));
+                }
+                Ok(())
+            })?;
+        }
+        Ok(added)
+    })
+}

@@ -1,0 +1,29 @@
+//! Reading a tournament, admitting its bots, and playing its games. This is the library's API. It
+//! never prints or exits, and keeps no global state: what it has to say goes to a [`Runner`]'s callback.
+
+mod admission;
+mod check;
+mod compare;
+mod entries;
+mod merge;
+mod pack;
+mod playable;
+mod results;
+mod run;
+mod runner;
+mod schedule;
+mod solo;
+mod spec;
+mod verify;
+mod workers;
+
+pub use check::{Check, Mark};
+pub use compare::{Comparison, Duel, MOST_SCENARIOS, Verdict};
+pub use entries::{BUNDLED, Bundled};
+pub use merge::merge;
+pub use playable::Replay;
+pub use results::{Results, Subject};
+pub use run::Counts;
+pub use runner::{Cancel, Event, Runner, Stage};
+pub use solo::SoloBot;
+pub use spec::{SpecBuilder, TournamentSpec};

@@ -1,0 +1,254 @@
+//! A tournament with its referees, and its bots compiled.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::admission::{Applicant, Opening, Refusal};
+use super::entries::{Field, Modules, Submission};
+use super::{Runner, Stage};
+use crate::games::{self, History, NativeRole, Occupant, Playthrough, Referee, Story};
+use crate::model::{
+    Error, ModuleId, Pairing, Place, PlayedGame, Quarantined, Result, Setup, Tournament,
+};
+use crate::sandbox::{Bot, Revision};
+
+pub struct Playable {
+    pub tournament: Arc<Tournament>,
+    /// One for each division.
+    pub referees: Vec<Arc<dyn Referee>>,
+    verdicts: Verdicts,
+}
+
+/// A module, a division and a role in it.
+type Application = (ModuleId, usize, usize);
+type Verdicts = HashMap<Application, Result<Bot, Refusal>>;
+
+/// A game that was played again, with everything that happened in it.
+pub struct Replay {
+    pub(crate) game: PlayedGame,
+    pub(crate) story: Box<dyn Story>,
+    pub(crate) seats: Vec<History>,
+}
+
+impl Replay {
+    /// Its result, as it came out this time.
+    pub fn game(&self) -> &PlayedGame {
+        &self.game
+    }
+
+    /// What happened in each turn, in a line.
+    pub fn captions(&self) -> impl Iterator<Item = String> {
+        (1..=self.story.turns()).map(|turn| self.story.caption(turn))
+    }
+
+    /// The lines that the bot in `seat` logged. They are a stranger's text, and may hold anything.
+    pub fn log(&self, seat: usize) -> impl Iterator<Item = &str> {
+        self.seats
+            .get(seat)
+            .into_iter()
+            .flat_map(|seat| &seat.turns)
+            .flat_map(|turn| &turn.log)
+            .map(String::as_str)
+    }
+}
+
+impl Playable {
+    /// Adds a division to `tournament` for each field, and quarantines the bots that cannot play.
+    pub fn admit(
+        runner: &Runner,
+        mut tournament: Tournament,
+        fields: Vec<Field>,
+        modules: &Modules,
+    ) -> Result<Self> {
+        let setups = Vec::from_iter(fields.iter().map(|field| &field.setup));
+        let referees: Vec<_> =
+            setups.iter().map(|setup| games::referee(setup)).collect::<Result<_>>()?;
+        let mut applications = Vec::new();
+        for (division, field) in fields.iter().enumerate() {
+            for (role, (_, list)) in field.lists.iter().enumerate() {
+                applications.extend(
+                    list.iter().flat_map(|bot| &bot.module).map(|&module| (module, division, role)),
+                );
+            }
+        }
+        let bytes_of = |module: &ModuleId| Ok(Cow::Borrowed(&*modules[module]));
+        let verdicts =
+            judge(runner, &tournament, &setups, Some(&referees), applications, bytes_of)?;
+
+        for (division, Field { setup, lists }) in fields.into_iter().enumerate() {
+            let mut admitted = Vec::new();
+            for (role, (place, list)) in lists.into_iter().enumerate() {
+                let verdict = |module: ModuleId| verdicts[&(module, division, role)].as_ref().err();
+                let bots = sift(&mut tournament, &setup, role, list, verdict);
+                check_enough(runner, &tournament, &setup, role, bots.len(), &place)?;
+                admitted.push(bots);
+            }
+            tournament.add_division(setup, admitted);
+        }
+        Ok(Self { tournament: Arc::new(tournament), referees, verdicts })
+    }
+
+    /// With the stored bots that `pairings` need. They get an entry's checks, but for the trial.
+    pub fn recall(
+        runner: &Runner,
+        tournament: &Arc<Tournament>,
+        pairings: impl IntoIterator<Item = Pairing>,
+        bytes_of: impl Fn(&ModuleId) -> Result<Vec<u8>>,
+    ) -> Result<Self> {
+        if Revision::named(&tournament.engine).is_none() {
+            runner.notice(&format!(
+                "warning: these games were played under another engine version ({}), and this is {}. \
+                 Fuel may differ, and so may any game that came near a limit.",
+                tournament.engine,
+                Revision::NEWEST.name()
+            ));
+        }
+        let setups = Vec::from_iter(tournament.divisions.iter().map(|division| &division.setup));
+        let referees = setups.iter().map(|setup| games::referee(setup)).collect::<Result<_>>()?;
+        let applications =
+            pairings.into_iter().flat_map(|pairing| applications_in(tournament, pairing));
+        let verdicts = judge(runner, tournament, &setups, None, applications, |module| {
+            bytes_of(module).map(Cow::Owned)
+        })?;
+        Ok(Self { tournament: tournament.clone(), referees, verdicts })
+    }
+
+    /// One for each seat.
+    pub fn bots(&self, pairing: Pairing) -> Result<Vec<&Bot>> {
+        let seats =
+            applications_in(&self.tournament, pairing).zip(self.tournament.entrants(pairing));
+        let bots = seats.map(|(application, entrant)| {
+            self.verdicts[&application].as_ref().map_err(|refusal| {
+                Error::bad_input(
+                    format!("the stored bot `{}` is refused: {}", entrant.name, refusal.reason),
+                    "ask for a fresh copy of the database, and for its version of ratrace",
+                )
+            })
+        });
+        bots.collect()
+    }
+
+    pub fn play(&self, pairing: Pairing, index: u32) -> Result<PlayedGame> {
+        let (deal, bots) =
+            (self.tournament.division(pairing).dealer.deal(index), self.bots(pairing)?);
+        let record = games::play(
+            &*self.referees[pairing.division],
+            &deal,
+            bots.into_iter().map(Occupant::Bot),
+        )?;
+        Ok(PlayedGame { tournament: self.tournament.clone(), pairing, index, record })
+    }
+
+    pub fn watch(&self, pairing: Pairing, index: u32) -> Result<Replay> {
+        let (deal, bots) =
+            (self.tournament.division(pairing).dealer.deal(index), self.bots(pairing)?);
+        let Playthrough { record, story, seats } = games::watch(
+            &*self.referees[pairing.division],
+            &deal,
+            bots.into_iter().map(Occupant::Bot),
+        )?;
+        Ok(Replay {
+            game: PlayedGame { tournament: self.tournament.clone(), pairing, index, record },
+            story,
+            seats,
+        })
+    }
+}
+
+fn applications_in(tournament: &Tournament, pairing: Pairing) -> impl Iterator<Item = Application> {
+    let game = &tournament.division(pairing).setup.game;
+    tournament
+        .entrants(pairing)
+        .enumerate()
+        .map(move |(seat, bot)| (bot.module, pairing.division, game.role_number(seat)))
+}
+
+/// Checks and compiles each module once, however many roles it is wanted for. With `referees`, each
+/// gets a trial too.
+fn judge<'a>(
+    runner: &Runner,
+    tournament: &Tournament,
+    setups: &[&Setup],
+    referees: Option<&[Arc<dyn Referee>]>,
+    applications: impl IntoIterator<Item = Application>,
+    bytes_of: impl Fn(&ModuleId) -> Result<Cow<'a, [u8]>>,
+) -> Result<Verdicts> {
+    let mut wanted = HashMap::<ModuleId, BTreeSet<(usize, usize)>>::new();
+    for (module, division, role) in applications {
+        wanted.entry(module).or_default().insert((division, role));
+    }
+    let modules = wanted.into_iter().map(|(module, roles)| Ok((module, bytes_of(&module)?, roles)));
+    let modules: Vec<_> = modules.collect::<Result<_>>()?;
+    let seats = setups.iter().map(|setup| setup.game.seats).max().unwrap_or(1);
+    let sandbox =
+        runner.sandbox(Revision::playing(&tournament.engine), tournament.limits, seats)?;
+    let progress = runner.begin(Stage::Admitting, modules.len() as u64);
+    let verdicts = modules.into_par_iter().map(|(module, bytes, roles)| {
+        let mut applicant = Applicant::new(&sandbox, &bytes);
+        let verdicts = roles.into_iter().map(|(division, role)| {
+            let referee = referees.map(|referees| &*referees[division]);
+            let verdict =
+                applicant.admit(Opening { game: &setups[division].game, role, referee })?;
+            Ok(((module, division, role), verdict))
+        });
+        let verdicts: Vec<_> = verdicts.collect::<Result<_>>()?;
+        progress.advance(1).map(|()| verdicts)
+    });
+    Ok(runner.on_threads(|| verdicts.collect::<Result<Vec<_>>>())?.into_iter().flatten().collect())
+}
+
+/// The bots that may play. The rest are quarantined.
+fn sift<'a>(
+    tournament: &mut Tournament,
+    Setup { game, .. }: &Setup,
+    role: usize,
+    list: Vec<Submission>,
+    refusal_of: impl Fn(ModuleId) -> Option<&'a Refusal>,
+) -> Vec<(String, ModuleId)> {
+    let mut admitted = Vec::new();
+    for Submission { name, stem, module } in list {
+        tournament.stems.extend(stem.map(|stem| (name.clone(), stem)));
+        match module.and_then(|module| {
+            refusal_of(module).map_or(Ok(module), |refusal| Err(refusal.reason.clone()))
+        }) {
+            Ok(module) => admitted.push((name, module)),
+            Err(reason) => {
+                let (game, role) = (game.name.clone(), game.roles[role].name.clone());
+                tournament.quarantined.push(Quarantined { bot: name, game, role, reason });
+            }
+        }
+    }
+    admitted
+}
+
+fn check_enough(
+    runner: &Runner,
+    tournament: &Tournament,
+    Setup { game, .. }: &Setup,
+    role: usize,
+    admitted: usize,
+    place: &Option<Place>,
+) -> Result<()> {
+    let needed = if game.has_equal_seats() { game.seats } else { 1 };
+    if admitted >= needed {
+        return Ok(());
+    }
+    for Quarantined { bot, role, reason, .. } in &tournament.quarantined {
+        runner.notice(&format!("quarantined: {role} {bot}: {reason}"));
+    }
+    let problem = match admitted {
+        0 => format!("no {} is left to play: every one is quarantined", game.roles[role].name),
+        _ => format!("{needed} seats need {needed} different bots, and only {admitted} can play"),
+    };
+    let fix = match NativeRole::of(game, role) {
+        Some(role) if needed == 1 => {
+            format!("mend one, or add \"builtin:{}\"", role.dialect().starter)
+        }
+        _ => "add more, or list one again under another name: { name = \"other\", path = \"…\" }"
+            .into(),
+    };
+    Err(Error::bad_input(problem, fix).at(place))
+}

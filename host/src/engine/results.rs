@@ -1,0 +1,196 @@
+//! Reading a results database.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::playable::Playable;
+use super::verify::difference;
+use super::{Replay, Runner};
+use crate::model::{Error, GameId, PlayedGame, Result, Tournament};
+use crate::stats::{Leaderboard, Profile, Seated, Standings};
+use crate::store::Store;
+
+/// A results database, open at one of its tournaments.
+pub struct Results {
+    pub(super) store: Store,
+    pub(crate) tournament: Arc<Tournament>,
+}
+
+/// A bot in one role, over the first `games` of each of its pairings.
+#[derive(Clone, Copy)]
+pub struct Subject {
+    pub division: usize,
+    pub role: usize,
+    pub place: usize,
+    pub games: u32,
+}
+
+impl Results {
+    /// Opens a database at the tournament that was last run in it.
+    ///
+    /// # Errors
+    ///
+    /// If the file is missing, damaged, or from a newer release. It is left untouched.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let store = Store::open(path.as_ref())?;
+        Ok(Self { tournament: Arc::new(store.last_tournament()?), store })
+    }
+
+    /// One for each role of each game, worked out from the games that are stored now.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn leaderboards(&self) -> Result<Vec<Leaderboard>> {
+        Ok(self.standings()?.into_iter().flat_map(|standings| standings.leaderboards).collect())
+    }
+
+    /// Visits the tournament's stored games, in the order of `ratrace show --games`.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read.
+    pub fn each_game(&self, mut visit: impl FnMut(PlayedGame)) -> Result<()> {
+        let visit = |game| {
+            visit(game);
+            Ok(())
+        };
+        self.each_game_of(None, visit).map(drop)
+    }
+
+    /// Visits the stored games of one bot or of all, and gives how many there would be if all were played.
+    pub(crate) fn each_game_of(
+        &self,
+        bot: Option<&str>,
+        mut visit: impl FnMut(PlayedGame) -> Result<()>,
+    ) -> Result<u64> {
+        let Self { store, tournament } = self;
+        let (mut batches, mut all) = (Vec::new(), 0);
+        store.read(|| {
+            for pairing in tournament.pairings() {
+                if bot.is_none_or(|name| tournament.entrants(pairing).any(|bot| bot.name == name)) {
+                    let games = tournament.division(pairing).setup.games;
+                    all += u64::from(games);
+                    batches.extend(store.stored(tournament, pairing, 0..games)?);
+                }
+            }
+            Ok(())
+        })?;
+        for batch in batches {
+            store.each_game(batch.row, batch.games, |index, record| {
+                visit(PlayedGame {
+                    tournament: tournament.clone(),
+                    pairing: batch.pairing,
+                    index,
+                    record,
+                })
+            })?;
+        }
+        Ok(all)
+    }
+
+    /// Plays a stored game again, from any tournament in the file.
+    ///
+    /// # Errors
+    ///
+    /// If the file holds no such game, or lacks its bots.
+    pub fn replay(&self, runner: &Runner, id: GameId) -> Result<Replay> {
+        let stored = self.find(id)?;
+        let playable = Playable::recall(runner, &stored.tournament, [stored.pairing], |module| {
+            self.store.module(module)
+        })?;
+        let replay = runner.on_threads(|| playable.watch(stored.pairing, stored.index))?;
+        if let Some(difference) = difference(Some(&stored.record), &replay.game.record) {
+            runner.notice(&format!(
+                "warning: this replay differs from the stored result: {difference}"
+            ));
+        }
+        Ok(replay)
+    }
+
+    /// What `take` makes of each of `games` when it is played again, given its position. One that
+    /// comes out otherwise, as under an unknown engine, is left out.
+    pub(crate) fn replay_each<T: Send>(
+        &self,
+        runner: &Runner,
+        games: &[PlayedGame],
+        take: impl Fn(usize, &Replay) -> T + Sync,
+    ) -> Result<Vec<T>> {
+        let pairings = games.iter().map(|game| game.pairing);
+        let playable = Playable::recall(runner, &self.tournament, pairings, |module| {
+            self.store.module(module)
+        })?;
+        let taken = games.par_iter().enumerate().map(|(position, stored)| {
+            let replay = playable.watch(stored.pairing, stored.index)?;
+            Ok((replay.game.record == stored.record).then(|| take(position, &replay)))
+        });
+        runner.on_threads(|| taken.filter_map(Result::transpose).collect())
+    }
+
+    /// The game, under the names of the last tournament that had its pairing.
+    fn find(&self, id: GameId) -> Result<PlayedGame> {
+        for tournament in self.store.tournaments()? {
+            let (tournament, index) = (tournament?, id.index);
+            let pairing =
+                tournament.pairings().find(|&pairing| tournament.game_id(pairing, index) == id);
+            if let Some(pairing) = pairing
+                && let Some(record) =
+                    self.store.game(self.store.row_of(&tournament, pairing)?, index)?
+            {
+                return Ok(PlayedGame { tournament: Arc::new(tournament), pairing, index, record });
+            }
+        }
+        let problem = format!("{} holds no game {id}", self.path().display());
+        Err(Error::bad_input(problem, "`ratrace show --games` lists the IDs"))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.store.path()
+    }
+
+    /// One for each division.
+    pub(crate) fn standings(&self) -> Result<Vec<Standings>> {
+        let divisions = self.tournament.divisions.iter().enumerate();
+        let of = |(number, division)| {
+            Standings::of(division, &self.store.games_of(&self.tournament, number)?)
+        };
+        self.store.read(|| divisions.map(of).collect())
+    }
+
+    pub(crate) fn profile(
+        &self,
+        Subject { division, role, place, games }: Subject,
+    ) -> Result<Profile> {
+        let (Self { store, tournament }, mut profile) = (self, Profile::default());
+        store.read(|| {
+            tournament.pairings_with(division, role, place).try_for_each(|(pairing, seat)| {
+                store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
+                    let game =
+                        PlayedGame { tournament: tournament.clone(), pairing, index, record };
+                    profile.add(&Seated { game, seat });
+                    Ok(())
+                })
+            })
+        })?;
+        Ok(profile)
+    }
+
+    /// The bot that `typed` names now, or named in an earlier tournament.
+    pub(crate) fn bot_named(&self, typed: &str) -> Result<&str> {
+        self.tournament.bot_named(typed).or_else(|error| {
+            let mut earlier = self.store.tournaments()?.skip(1).flatten();
+            earlier.find_map(|earlier| self.tournament.bot_once_named(typed, &earlier)).ok_or(error)
+        })
+    }
+
+    /// Whether the databases at `paths` hold all of this tournament's bots between them.
+    pub(crate) fn are_bots_in<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> bool {
+        let mut lacking = Vec::from_iter(self.tournament.all_entrants().map(|bot| bot.module));
+        for store in paths.into_iter().flat_map(Store::open) {
+            lacking.retain(|module| !store.has_module(module).unwrap_or(false));
+        }
+        lacking.is_empty()
+    }
+}

@@ -1,0 +1,185 @@
+//! What a tournament file says.
+
+mod entry;
+mod toml;
+
+pub use entry::{Entry, Source};
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value as Json};
+
+use crate::games::{NATIVE_GAMES, NativeGame};
+use crate::model::text::{listed, suggestion};
+use crate::model::{Error, Limits, Place, Result, Seed, Setup, Table, Value};
+
+const DEMO: &str = include_str!("../../../bundled/demo.toml");
+
+/// A tournament that is ready to [run](crate::Runner::run): its settings, and where its bots are.
+pub struct TournamentSpec {
+    pub(crate) name: String,
+    pub(crate) seed: Seed,
+    pub(crate) limits: Limits,
+    pub(super) sections: Vec<Section>,
+    /// What its paths are relative to.
+    pub(super) folder: PathBuf,
+}
+
+/// One game's part of the file.
+pub struct Section {
+    pub setup: Setup,
+    /// One for each role.
+    pub lists: Vec<List>,
+}
+
+pub struct List {
+    pub place: Option<Place>,
+    pub entries: Vec<Entry>,
+}
+
+/// Makes a [`TournamentSpec`] in code, from the keys of a tournament file.
+#[derive(Clone, Debug, Default)]
+pub struct SpecBuilder(Map<String, Json>);
+
+impl SpecBuilder {
+    /// Sets a key, with a dot after its section's name: `seed`, `limits.memory-mib`, `wumpus.guessers`.
+    #[must_use]
+    pub fn set(mut self, key: &str, value: impl Into<Json>) -> Self {
+        let mut parts = Vec::from_iter(key.split('.'));
+        let last = parts.pop().unwrap_or_default();
+        let section = parts.into_iter().fold(&mut self.0, |table, part| {
+            let section = table.entry(part).or_insert(Json::Null);
+            if !section.is_object() {
+                *section = Map::new().into();
+            }
+            section.as_object_mut().expect("it was just made one")
+        });
+        section.insert(last.into(), value.into());
+        self
+    }
+
+    /// Checks the keys. Paths are relative to the working directory.
+    ///
+    /// # Errors
+    ///
+    /// If a tournament file with these keys would be refused.
+    pub fn build(&self) -> Result<TournamentSpec> {
+        TournamentSpec::read(&Table::of_json(&self.0), Path::new("tournament"))
+    }
+}
+
+impl TournamentSpec {
+    /// Reads a tournament file. Its bots are not looked for until it is run.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or holds a mistake.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(&toml::read_text(path.as_ref())?, path.as_ref())
+    }
+
+    /// Starts one in code.
+    pub fn builder() -> SpecBuilder {
+        SpecBuilder::default()
+    }
+
+    pub(crate) fn demo() -> Result<Self> {
+        Self::parse(DEMO, Path::new("demo.toml"))
+    }
+
+    pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
+        Self::read(&toml::parse(text, path)?, path)
+    }
+
+    fn read(file: &Table, path: &Path) -> Result<Self> {
+        let games = || NATIVE_GAMES.iter().map(|game| game.name);
+        file.allow(
+            &Vec::from_iter(["name", "seed", "limits"].into_iter().chain(games())),
+            key_hint,
+        )?;
+        let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let mut spec = Self {
+            name: file.read("name", Value::name)?.unwrap_or_else(stem),
+            seed: file.read("seed", read_seed)?.unwrap_or_default(),
+            limits: file.read("limits", read_limits)?.unwrap_or_default(),
+            sections: Vec::new(),
+            folder: path.parent().unwrap_or(Path::new("")).into(),
+        };
+        for game in NATIVE_GAMES {
+            spec.sections.extend(file.read(game.name, |value| read_section(game, value))?);
+        }
+        if spec.sections.is_empty() {
+            let sections = listed(games().map(|name| format!("[{name}]")), "or");
+            let problem = format!("{} names no game", path.display());
+            return Err(Error::bad_input(problem, format!("add a {sections} section")));
+        }
+        Ok(spec)
+    }
+
+    pub(super) fn section(&self, game: &str) -> Result<&Section> {
+        self.sections.iter().find(|section| section.setup.game.name == game).ok_or_else(|| {
+            let problem = format!("the tournament file has no [{game}] section");
+            Error::bad_input(problem, "add one, or leave --tournament out")
+        })
+    }
+}
+
+fn read_seed(value: &Value) -> Result<Seed> {
+    let fix = "write a whole number, or a passphrase in quotes";
+    match value.as_text() {
+        Some(text) => text.parse().map_err(|problem: &str| {
+            value.error(problem, if text.is_empty() { fix } else { "use a shorter passphrase" })
+        }),
+        None => {
+            value.as_integer().map(Seed::from).ok_or_else(|| value.error("this is no seed", fix))
+        }
+    }
+}
+
+fn read_limits(value: &Value) -> Result<Limits> {
+    value.table()?.allow(&Limits::KEYS, key_hint)?;
+    Limits::read(value.table()?)
+}
+
+fn read_section(native: &NativeGame, value: &Value) -> Result<Section> {
+    let (table, game) = (value.table()?, (native.describe)());
+    let lists = game.roles.iter().map(|role| role.plural.as_str());
+    table.allow(
+        &Vec::from_iter(["games"].iter().chain(native.keys).copied().chain(lists)),
+        key_hint,
+    )?;
+    let setup = native.set_up(table)?;
+    let lists = game.roles.iter().zip(native.dialects).map(|(role, dialect)| {
+        let example = format!("[\"builtin:{}\"]", dialect.starter);
+        let read = |list: &Value| {
+            Ok(List { place: list.place.clone(), entries: list.items(&example, Entry::read)? })
+        };
+        table.read(&role.plural, read)?.ok_or_else(|| {
+            let problem = format!("[{}] lists no {}", game.name, role.plural);
+            value.error(problem, format!("add a line such as `{} = {example}`", role.plural))
+        })
+    });
+    Ok(Section { lists: lists.collect::<Result<_>>()?, setup })
+}
+
+/// A key that is unknown here may be right in another section.
+fn key_hint(key: &str, known: &[&str]) -> Option<String> {
+    let roles = || {
+        NATIVE_GAMES
+            .iter()
+            .flat_map(|game| (game.describe)().roles.into_iter().map(move |role| (game, role)))
+    };
+    let home = roles().find(|(game, role)| role.plural == key || game.keys.contains(&key));
+    let meant = roles().find(|(_, role)| key.strip_suffix('s').unwrap_or(key) == role.name);
+    Some(match (key, home, meant) {
+        ("name" | "seed", ..) => "move it to the top, above the first [section]".into(),
+        _ if Limits::KEYS.contains(&key) => "move it under [limits]".into(),
+        ("games", ..) => "move it under a game's section".into(),
+        (_, Some((game, _)), _) => format!("move it under [{}]", game.name),
+        (.., Some((_, role))) if known.contains(&&*role.plural) => suggestion(&role.plural, known),
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,163 @@
+//! Plays stored games again, and compares.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::playable::Playable;
+use super::{Results, Runner, Stage};
+use crate::model::limits::GAMES_PER_PAIRING;
+use crate::model::text::{counted, listed};
+use crate::model::{Dice, Pairing, Record, Result, Score, Seed, Tournament};
+use crate::store::{Batch, Store};
+
+/// Games are played again this many at once.
+const CLAIMS: usize = 4_096;
+
+#[derive(Default)]
+pub struct Verification {
+    pub stored: u64,
+    pub checked: u64,
+    pub differing: u64,
+    /// The games that belong to no stored tournament.
+    pub unaccounted: u64,
+}
+
+impl Runner {
+    /// Plays all the games of a file again, or a `sample`. `on_difference` gets a line for each that differs.
+    pub(crate) fn verify(
+        &self,
+        Results { store, .. }: &Results,
+        sample: Option<u64>,
+        mut on_difference: impl FnMut(&str) -> Result<()>,
+    ) -> Result<Verification> {
+        let Stock { tournaments, stored, unaccounted } = store.read(|| Stock::of(store))?;
+        let mut verification = Verification { stored, unaccounted, ..Verification::default() };
+        let games_in =
+            |batches: &[Batch]| batches.iter().map(|batch| batch.games.len() as u64).sum::<u64>();
+        let claimed = tournaments.iter().map(|(_, batches)| games_in(batches)).sum();
+        let mut sampler = Sampler::new(sample.unwrap_or(claimed), claimed);
+        for (tournament, batches) in tournaments {
+            let pairings = batches.iter().map(|batch| batch.pairing);
+            let playable =
+                Playable::recall(self, &tournament, pairings, |module| store.module(module))?;
+            let progress = self.begin(Stage::Verifying, games_in(&batches).min(sampler.wanted));
+            let mut check = |claims: &mut Vec<Claim>| {
+                let findings = claims.par_drain(..).map(|claim| claim.check(&playable));
+                let findings: Vec<Option<String>> = self.on_threads(|| findings.collect())?;
+                verification.checked += findings.len() as u64;
+                for finding in findings.iter().flatten() {
+                    verification.differing += 1;
+                    on_difference(finding)?;
+                }
+                progress.advance(findings.len())
+            };
+            let mut claims = Vec::new();
+            for Batch { pairing, row, games } in batches {
+                store.each_row(row, games, |index, record| {
+                    claims.extend(sampler.takes().then_some(Claim { pairing, index, record }));
+                    if claims.len() < CLAIMS { Ok(()) } else { check(&mut claims) }
+                })?;
+            }
+            check(&mut claims)?;
+        }
+        Ok(verification)
+    }
+}
+
+/// What a database held at one moment.
+struct Stock {
+    /// Each with the games that no later one has.
+    tournaments: Vec<(Arc<Tournament>, Vec<Batch>)>,
+    stored: u64,
+    unaccounted: u64,
+}
+
+impl Stock {
+    fn of(store: &Store) -> Result<Self> {
+        store.check_every_page()?;
+        // A doctored file can give two keys one row, which then has to be true of both.
+        let (mut keys, mut counts, mut tournaments) = (HashSet::new(), HashMap::new(), Vec::new());
+        for tournament in store.tournaments()? {
+            let (tournament, mut runs) = (tournament?, Vec::new());
+            for pairing in
+                tournament.distinct_pairings().filter(|&p| keys.insert(tournament.key(p)))
+            {
+                let stored = store.stored(&tournament, pairing, 0..GAMES_PER_PAIRING)?;
+                let count: u64 = stored.iter().map(|batch| batch.games.len() as u64).sum();
+                counts.extend(stored.first().map(|batch| (batch.row.id, count)));
+                runs.extend(stored);
+            }
+            for bot in runs.iter().flat_map(|run| tournament.entrants(run.pairing)) {
+                if !store.has_module(&bot.module)? {
+                    return Err(store.lacks_a_bot());
+                }
+            }
+            tournaments.extend((!runs.is_empty()).then(|| (Arc::new(tournament), runs)));
+        }
+        let stored = store.count_all()?;
+        Ok(Self { tournaments, stored, unaccounted: stored.saturating_sub(counts.values().sum()) })
+    }
+}
+
+struct Claim {
+    pairing: Pairing,
+    index: u32,
+    record: Option<Record>,
+}
+
+impl Claim {
+    fn check(self, playable: &Playable) -> Result<Option<String>> {
+        let game = playable.play(self.pairing, self.index)?;
+        Ok(difference(self.record.as_ref(), &game.record).map(|difference| {
+            format!(
+                "{} ({}) differs: {difference}",
+                game.id(),
+                game.tournament.bots_text(self.pairing)
+            )
+        }))
+    }
+}
+
+/// The first way in which a stored game is not what playing it gives.
+pub fn difference(stored: Option<&Record>, replayed: &Record) -> Option<String> {
+    let Some(stored) = stored else { return Some("its row makes no sense".into()) };
+    let told = |record: &Record| {
+        let scores = listed(record.seats.iter().map(|seat| seat.score).dedup().map(Score), "and");
+        format!("{} after {}, score {scores}", record.outcome, counted(record.turns, "turn"))
+    };
+    let usage =
+        |record: &Record| Vec::from_iter(record.seats.iter().map(|seat| (seat.turns, seat.fuel)));
+    Some(match stored {
+        _ if stored == replayed => return None,
+        _ if told(stored) != told(replayed) => {
+            format!("stored as {}, but plays as {}", told(stored), told(replayed))
+        }
+        _ if stored.digest != replayed.digest => "the moves are not the same".into(),
+        _ if usage(stored) != usage(replayed) => "the fuel is not the same".into(),
+        _ => "the winner or the forfeit is not the same".into(),
+    })
+}
+
+/// Picks `wanted` of the `left` games to come, each as likely as the next. The choice is new every
+/// time, so that nobody can know which rows are safe to forge.
+struct Sampler {
+    wanted: u64,
+    left: u64,
+    dice: Dice,
+}
+
+impl Sampler {
+    fn new(wanted: u64, left: u64) -> Self {
+        Self { wanted: wanted.min(left), left, dice: Seed::fresh().dealer("sample").deal(0).dice() }
+    }
+
+    fn takes(&mut self) -> bool {
+        let takes = self.left == 0 || self.dice.below(self.left) < self.wanted;
+        self.left = self.left.saturating_sub(1);
+        self.wanted = self.wanted.saturating_sub(takes.into());
+        takes
+    }
+}

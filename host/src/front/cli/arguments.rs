@@ -1,0 +1,150 @@
+//! Arguments that several commands share.
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ratrace_sdk::fluffy_cat::Start;
+
+use crate::engine::{Results, Runner, TournamentSpec};
+use crate::front::console;
+use crate::games::NativeRole;
+use crate::games::fluffy_cat::Starts;
+use crate::model::Seed;
+use crate::model::limits::JOBS;
+use crate::model::text::{listed, shell_word};
+use crate::model::{Error, Result};
+use crate::report::{Format, Output};
+
+pub const BOT: &str = "`builtin:NAME`, a .wasm file, or a crate's folder to build";
+
+const DEFAULT_FILE: &str = "tournament.toml";
+const DEMO_RESULTS: &str = "demo.results.db";
+const SUFFIX: &str = "results.db";
+
+/// Which tournament to play, and where its results go.
+#[derive(clap::Args)]
+pub struct Source {
+    /// The tournament file [default: ./tournament.toml, or else the demo]
+    pub file: Option<PathBuf>,
+    /// An integer or a passphrase, in place of the file's seed
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<Seed>,
+    /// The results database [default: STEM.results.db beside the file]
+    #[arg(long, value_name = "DB")]
+    pub results: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn load(self) -> Result<(TournamentSpec, PathBuf)> {
+        let file = self.file.or_else(|| {
+            Path::new(DEFAULT_FILE).symlink_metadata().is_ok().then(|| DEFAULT_FILE.into())
+        });
+        let mut spec = file.as_deref().map_or_else(TournamentSpec::demo, TournamentSpec::load)?;
+        spec.seed = self.seed.unwrap_or(spec.seed);
+        let beside_file = || file.map_or(DEMO_RESULTS.into(), |file| file.with_extension(SUFFIX));
+        Ok((spec, self.results.unwrap_or_else(beside_file)))
+    }
+}
+
+/// A database to read.
+#[derive(clap::Args)]
+pub struct Database {
+    /// The results database [default: ./tournament.toml's, or else the only one here]
+    #[arg(long, value_name = "DB")]
+    results: Option<PathBuf>,
+}
+
+impl Database {
+    pub fn open(self) -> Result<Results> {
+        Results::open(self.results.map_or_else(default_results, Ok)?)
+    }
+}
+
+fn default_results() -> Result<PathBuf> {
+    let of_default_file = Path::new(DEFAULT_FILE).with_extension(SUFFIX);
+    if Path::new(DEFAULT_FILE).exists() || of_default_file.exists() {
+        return Ok(of_default_file);
+    }
+    let names =
+        std::fs::read_dir(".")?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let mut names: Vec<String> =
+        names.filter(|name| name.ends_with(&format!(".{SUFFIX}"))).collect();
+    names.sort();
+    let choices =
+        listed(names.iter().take(5).map(|name| format!("--results {}", shell_word(name))), "or");
+    match &names[..] {
+        [only] => Ok(only.into()),
+        [] => Ok(DEMO_RESULTS.into()),
+        _ => Err(Error::bad_input(
+            "this folder holds several results databases",
+            format!("add {choices}"),
+        )),
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Printing {
+    /// How to print the results
+    #[arg(long, value_name = "F", value_enum, default_value_t, ignore_case = true)]
+    pub format: Format,
+}
+
+impl Printing {
+    pub fn to<'a>(&self, out: &'a mut dyn Write) -> Output<'a> {
+        let size =
+            std::io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+        let columns = size
+            .map(|(columns, _)| columns)
+            .filter(|columns| (60..Output::WIDTH).contains(columns));
+        Output {
+            out,
+            format: self.format,
+            width: columns.unwrap_or(Output::WIDTH),
+            has_colour: console::has_colour(),
+        }
+    }
+
+    /// The report page plays games again, so it is refused unless these databases hold the bots.
+    pub fn check_bots_are_in<'a>(
+        &self,
+        of: &Results,
+        databases: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<()> {
+        (self.format != Format::Html || of.are_bots_in(databases)).then_some(()).ok_or_else(|| {
+            Error::bad_input(
+                "the report page needs the bots, and results that are played from a pack lack them",
+                "nothing was done; choose another --format, and make the page from the organiser's database",
+            )
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Jobs {
+    /// How many games to play at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(JOBS)))]
+    jobs: Option<u32>,
+}
+
+impl Jobs {
+    pub fn runner(&self) -> Runner {
+        self.jobs.into_iter().fold(console::runner(), |runner, jobs| runner.jobs(jobs as usize))
+    }
+}
+
+pub fn role() -> impl TypedValueParser<Value = NativeRole> {
+    let names = PossibleValuesParser::new(NativeRole::all().map(|role| role.name()));
+    names.try_map(|name| NativeRole::named(&name).ok_or("there is no such role"))
+}
+
+pub fn start(text: &str) -> Result<Start, String> {
+    let numbers = text
+        .trim_matches(['(', ')', '[', ']', ' '])
+        .split(',')
+        .map(|number| number.trim().parse().ok());
+    match numbers.collect::<Option<Vec<i128>>>().as_deref() {
+        Some(&[x, y]) => Starts::at(x, y).map_err(|why| why.to_string()),
+        _ => Err("write X,Y, such as 3,-4".into()),
+    }
+}

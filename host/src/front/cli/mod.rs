@@ -1,0 +1,121 @@
+//! The command line: a file for each command, which reads its arguments, calls the engine and prints a report.
+
+mod arguments;
+mod bots;
+mod check;
+mod compare;
+mod completions;
+mod judge;
+mod merge;
+mod new;
+mod pack;
+mod play;
+mod print;
+mod replay;
+mod run;
+mod show;
+mod stdio;
+mod verify;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::{Parser, Subcommand};
+
+use crate::front::interrupt;
+use crate::model::limits::THREAD_STACK_BYTES;
+use crate::model::{Error, Problem, Result};
+use crate::report::error_text;
+use crate::sandbox::{ABI_VERSION, Revision, WASMTIME};
+use crate::store;
+
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let (version, format) = (env!("CARGO_PKG_VERSION"), store::FORMAT);
+    let revision = Revision::NEWEST.name();
+    format!(
+        "{version} (bot ABI {ABI_VERSION}; engine {WASMTIME}, {revision}; results format {format})"
+    )
+});
+
+/// Repeatable bot tournaments in a WebAssembly sandbox, with sound statistics
+#[derive(Parser)]
+#[command(name = "ratrace", version = VERSION.as_str(), after_help = "\
+Examples:
+  ratrace run                                  Play the demo
+  ratrace new cat tom && cd tom && ratrace run Put a bot of your own on a leaderboard
+  ratrace play wumpus                          Try a game yourself
+
+Exit status: 0 done, 1 a failed verdict or a fault of the host, 2 bad input, 130 interrupted")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Run),
+    Show(show::Show),
+    Replay(replay::Replay),
+    Verify(verify::Verify),
+    New(new::New),
+    Check(check::Check),
+    Compare(compare::Compare),
+    Play(play::Play),
+    Judge(judge::Judge),
+    Stdio(stdio::Stdio),
+    Merge(merge::Merge),
+    Pack(pack::Pack),
+    Bots(bots::Bots),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    /// Says whether the command's verdict, if it gives one, was a pass.
+    fn run(self, out: &mut dyn Write) -> Result<bool> {
+        let done = |result: Result<()>| result.map(|()| true);
+        match self {
+            Self::Run(command) => done(command.run(out)),
+            Self::Show(command) => done(command.run(out)),
+            Self::Replay(command) => done(command.run(out)),
+            Self::Verify(command) => command.run(out),
+            Self::New(command) => done(command.run(out)),
+            Self::Check(command) => command.run(out),
+            Self::Compare(command) => done(command.run(out)),
+            Self::Play(command) => done(command.run(out)),
+            Self::Judge(command) => command.run(out),
+            Self::Stdio(command) => command.run(out),
+            Self::Merge(command) => done(command.run(out)),
+            Self::Pack(command) => done(command.run(out)),
+            Self::Bots(command) => done(command.run(out)),
+            Self::Completions(command) => done(command.run(out)),
+        }
+    }
+}
+
+/// Runs the `ratrace` command with this process's arguments. Unlike the rest of the library, it prints,
+/// watches for signals and may exit.
+pub fn main() -> ExitCode {
+    let Cli { command } = Cli::parse();
+    let has_verdict = matches!(command, Command::Verify(_) | Command::Check(_) | Command::Judge(_));
+    let run = move || {
+        interrupt::watch()?;
+        let mut out = BufWriter::new(io::stdout());
+        let verdict = command.run(&mut out);
+        let flushed = out.flush();
+        verdict.and_then(|verdict| Ok(flushed.map(|()| verdict)?))
+    };
+    // Bots may run on this thread, and the main thread's stack is not ours to size.
+    let thread = std::thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn(run);
+    match thread.map_err(Error::from).and_then(|thread| thread.join().unwrap_or(Ok(false))) {
+        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Err(error) => ExitCode::from(match error.problem() {
+            Problem::OutputClosed => u8::from(has_verdict),
+            Problem::Cancelled => interrupt::exit(),
+            problem => {
+                let _ = write!(anstream::stderr(), "{}", error_text(&error));
+                if matches!(problem, Problem::BadInput { .. }) { 2 } else { 1 }
+            }
+        }),
+    }
+}

@@ -1,0 +1,62 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::arguments::{Jobs, Printing, Source};
+use super::print;
+use crate::engine::{Counts, Results};
+use crate::front::console::note;
+use crate::front::interrupt;
+use crate::model::Result;
+use crate::model::Shard;
+use crate::model::text::shell_path;
+
+/// Play a tournament's missing games, and print its leaderboards
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ratrace run                                    Play ./tournament.toml, or the demo
+  ratrace run cup.toml --format csv > grades.csv
+  ratrace run cup.toml --seed 'a secret phrase'
+  ratrace run cup.toml --shard 1/4 --results 1.db")]
+pub struct Run {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    output: Printing,
+    /// Play only the Ith of N even shares, counting from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Play from a file that `ratrace pack` wrote, in place of a tournament file
+    #[arg(long, conflicts_with_all = ["file", "seed"], requires = "results")]
+    pack: Option<PathBuf>,
+}
+
+impl Run {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        interrupt::advise(": finished games are saved. Run the same command again to resume.");
+        let (runner, shard) = (self.jobs.runner(), self.shard.unwrap_or(Shard::WHOLE));
+        let (results, Counts { played, reused }) = match (&self.pack, &self.source.results) {
+            (Some(pack), Some(results)) => {
+                let pack = Results::open(pack)?;
+                self.output.check_bots_are_in(&pack, [results.as_path()])?;
+                runner.run_pack(&pack, results, shard)?
+            }
+            _ => {
+                let (spec, results) = self.source.load()?;
+                runner.run_shard(&spec, &results, shard)?
+            }
+        };
+        print::leaderboards(&runner, &results, false, &mut self.output.to(out))?;
+        out.flush()?;
+        if shard != Shard::WHOLE {
+            note!("shard {shard} is complete; `ratrace merge` joins it to the others");
+        }
+        note!(
+            "results are in {}: played {played} games, reused {reused}",
+            shell_path(results.path())
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+use std::io::Write;
+
+use super::arguments::{Database, Printing};
+use super::print;
+use crate::engine::Results;
+use crate::front::console::{self, note};
+use crate::model::Result;
+use crate::model::text::{counted, grouped};
+use crate::report::{GameList, Output};
+
+/// Print stored results without playing: leaderboards, one bot, or every game
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ratrace show                                   The leaderboards and the cross table
+  ratrace show --bot tom                         Why did tom lose?
+  ratrace show --games --format csv > games.csv
+  ratrace show --results cup.results.db --format html > report.html")]
+pub struct Show {
+    #[command(flatten)]
+    results: Database,
+    /// One bot in detail: its opponents, forfeits and worst games
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
+    bot: Option<String>,
+    /// Every game, or with --bot every game of that bot
+    #[arg(long)]
+    games: bool,
+    #[command(flatten)]
+    output: Printing,
+}
+
+impl Show {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let (results, output) = (self.results.open()?, &mut self.output.to(out));
+        match self.bot.map(|typed| results.bot_named(&typed)).transpose()? {
+            name if self.games => list_games(&results, name, output),
+            Some(name) => {
+                let report = print::report(&results)?;
+                let profiles = report.subjects_named(name).map(|subject| results.profile(subject));
+                report.write_bot(
+                    name,
+                    &profiles.collect::<Result<Vec<_>>>()?,
+                    results.path(),
+                    output,
+                )
+            }
+            None => print::leaderboards(&console::runner(), &results, true, output),
+        }
+    }
+}
+
+fn list_games(results: &Results, bot: Option<&str>, output: &mut Output) -> Result<()> {
+    let (mut list, mut stored) = (GameList::begin(&results.tournament, output)?, 0u64);
+    let all = results.each_game_of(bot, |game| {
+        stored += 1;
+        list.add(&game)
+    })?;
+    if stored < all {
+        note!(
+            "the tournament is unfinished: {} of {} are played",
+            grouped(stored),
+            counted(all, "game")
+        );
+    }
+    list.end()
+}

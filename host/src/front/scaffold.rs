@@ -1,0 +1,107 @@
+//! Starts a bot's crate. The SDK is copied into it, so it builds with nothing to download.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::engine::{BUNDLED, Bundled};
+use crate::games::NativeRole;
+use crate::model::{Error, Result};
+
+const SOURCES: [(&str, &str); 3] = [
+    ("cat", include_str!("../../templates/cat.rs")),
+    ("mouse", include_str!("../../templates/mouse.rs")),
+    ("guesser", include_str!("../../templates/guesser.rs")),
+];
+
+/// Names that cargo or rustc refuses for a library, or that would shadow one.
+const RESERVED: &str = "abstract alloc as async await become box break build const continue core crate \
+    deps do dyn else enum examples extern false final fn for gen if impl in incremental let loop macro \
+    match mod move mut override priv proc_macro pub ratrace_sdk ref return self static std struct super \
+    test trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn";
+
+/// Writes the crate, or nothing at all if a file is in the way.
+pub fn create(role: NativeRole, folder: &Path) -> Result<()> {
+    let absolute =
+        folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    let files = files(role, name.trim())?;
+    if let Some((path, _)) =
+        files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
+    {
+        let problem = format!("{} exists already", folder.join(path).display());
+        return Err(Error::bad_input(problem, "nothing was written; name a new or empty folder"));
+    }
+    let write = |(path, text): &(PathBuf, String)| -> io::Result<()> {
+        let path = folder.join(path);
+        path.parent().map(fs::create_dir_all).transpose()?;
+        File::create_new(path)?.write_all(text.as_bytes())
+    };
+    files.iter().try_for_each(write).map_err(|error| {
+        Error::bad_input(
+            format!("cannot write in {}: {error}", folder.display()),
+            "name a folder that you can write to",
+        )
+    })
+}
+
+fn files(role: NativeRole, name: &str) -> Result<Vec<(PathBuf, String)>> {
+    let (_, source) = SOURCES.iter().find(|(name, _)| *name == role.name()).ok_or_else(|| {
+        Error::bad_input(
+            format!("there is no template for a {}", role.name()),
+            "write the bot from docs/abi.md",
+        )
+    })?;
+    let own = [
+        (
+            "Cargo.toml",
+            include_str!("../../templates/bot.toml").replace("PACKAGE", &package_name(name)),
+        ),
+        ("src/lib.rs", source.to_string()),
+        ("tournament.toml", tournament_file(role, name)),
+        (".cargo/config.toml", include_str!("../../templates/cargo-config.toml").into()),
+        (".gitignore", "/target\n*.results.db*\n".into()),
+        (
+            "ratrace-sdk/Cargo.toml",
+            include_str!("../../templates/sdk.toml").replace("VERSION", env!("CARGO_PKG_VERSION")),
+        ),
+    ];
+    let sdk = ratrace_sdk::sources::FILES
+        .iter()
+        .map(|(path, text)| (Path::new("ratrace-sdk/src").join(path), text.to_string()));
+    Ok(own.into_iter().map(|(path, text)| (path.into(), text)).chain(sdk).collect())
+}
+
+fn package_name(name: &str) -> String {
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name = Vec::from_iter(words).join("_").to_lowercase();
+    match name.chars().next() {
+        None => "bot".into(),
+        Some(first)
+            if first.is_ascii_digit() || RESERVED.split_whitespace().any(|word| word == name) =>
+        {
+            format!("bot_{name}")
+        }
+        Some(_) => name,
+    }
+}
+
+fn tournament_file(role: NativeRole, name: &str) -> String {
+    let is_taken = name.is_empty() || BUNDLED.iter().any(|bot| bot.name == name);
+    let name = if is_taken { format!("my-{name}") } else { name.into() };
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let (own_role, game) = (role.name(), role.game);
+    let lists = (game.describe)().roles.into_iter().map(|role| {
+        let own = (role.name == own_role)
+            .then(|| format!("{{ name = {}, build = \".\" }}", quoted(&name)));
+        let bundled = Bundled::playing(&role.name).map(|bot| quoted(&bot.entry()));
+        let items = own.into_iter().chain(bundled).map(|item| format!("  {item},\n"));
+        format!("{} = [\n{}]\n", role.plural, String::from_iter(items))
+    });
+    let lists = String::from_iter(lists);
+    format!(
+        "# `ratrace run` builds this folder's bot, and plays it beside the bundled ones.\n\
+         name = \"Practice\"\nseed = 1\n\n[{}]\ngames = {}\n{lists}",
+        game.name, game.default_games
+    )
+}

@@ -1,0 +1,6 @@
+//! Animated replays on a terminal.
+
+mod player;
+mod terminal;
+
+pub use player::animate;

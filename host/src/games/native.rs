@@ -1,0 +1,75 @@
+//! The games that are part of the host, whose bots may be called with integers rather than lines.
+
+use std::sync::Arc;
+
+use super::{Dialect, Referee, fluffy_cat, wumpus};
+use crate::model::limits::GAMES_PER_PAIRING;
+use crate::model::{Game, Result, Setup, Table};
+
+pub static NATIVE_GAMES: &[&NativeGame] = &[
+    &fluffy_cat::GAME,
+    &wumpus::GAME,
+    #[cfg(test)]
+    &super::auction::GAME,
+];
+
+pub struct NativeGame {
+    pub name: &'static str,
+    pub describe: fn() -> Game,
+    /// One for each role.
+    pub dialects: &'static [Dialect],
+    pub default_games: u32,
+    /// The keys that `read_rules` takes.
+    pub keys: &'static [&'static str],
+    pub read_rules: fn(&Table) -> Result<Arc<dyn Referee>>,
+}
+
+impl NativeGame {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        NATIVE_GAMES.iter().copied().find(|game| game.name == name)
+    }
+
+    pub fn of(game: &Game) -> Option<&'static Self> {
+        Self::named(&game.name)
+    }
+
+    /// What the keys of its section make of it. Others are ignored.
+    pub fn set_up(&self, section: &Table) -> Result<Setup> {
+        let rules = (self.read_rules)(section)?;
+        let games = section.read("games", |games| games.integer(1..=GAMES_PER_PAIRING))?;
+        let games = games.or(rules.listed().map(|list| list.len())).unwrap_or(self.default_games);
+        Ok(Setup { game: (self.describe)(), games, rules })
+    }
+}
+
+/// A role of a native game. Their names differ, so that a module's exports can say what it plays.
+#[derive(Clone, Copy)]
+pub struct NativeRole {
+    pub game: &'static NativeGame,
+    /// Among the game's roles.
+    pub number: usize,
+}
+
+impl NativeRole {
+    pub fn all() -> impl Iterator<Item = Self> {
+        NATIVE_GAMES
+            .iter()
+            .flat_map(|&game| (0..game.dialects.len()).map(move |number| Self { game, number }))
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|role| role.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn of(game: &Game, number: usize) -> Option<Self> {
+        Some(Self { game: NativeGame::of(game)?, number })
+    }
+
+    pub fn dialect(self) -> &'static Dialect {
+        &self.game.dialects[self.number]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.dialect().entrance.prefix
+    }
+}

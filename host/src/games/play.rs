@@ -1,0 +1,57 @@
+//! Seats the players, lets a referee play one game, and makes its record.
+
+use super::{Ending, History, Occupant, Referee, Seat, Story};
+use crate::model::{Deal, Record, Result};
+use crate::sandbox::Briefing;
+
+/// A game with everything that happened in it.
+pub struct Playthrough {
+    pub record: Record,
+    pub story: Box<dyn Story>,
+    pub seats: Vec<History>,
+}
+
+/// Plays one game, with an occupant for each seat.
+pub fn play<'a>(
+    referee: &dyn Referee,
+    deal: &Deal,
+    occupants: impl IntoIterator<Item = Occupant<'a>>,
+) -> Result<Record> {
+    let mut seats = seat(referee, deal, occupants, false);
+    Ok(record(referee.play(deal, &mut seats)?, &mut seats))
+}
+
+/// Plays one game, and keeps its moves and logs.
+pub fn watch<'a>(
+    referee: &dyn Referee,
+    deal: &Deal,
+    occupants: impl IntoIterator<Item = Occupant<'a>>,
+) -> Result<Playthrough> {
+    let mut seats = seat(referee, deal, occupants, true);
+    let record = record(referee.play(deal, &mut seats)?, &mut seats);
+    let seats: Vec<History> = seats.into_iter().map(Seat::into_history).collect();
+    let answers = |seat: &History| seat.turns.iter().filter_map(|turn| turn.answer).collect();
+    let story = referee.retell(deal, &Vec::from_iter(seats.iter().map(answers)));
+    Ok(Playthrough { record, story, seats })
+}
+
+fn seat<'a>(
+    referee: &dyn Referee,
+    deal: &Deal,
+    occupants: impl IntoIterator<Item = Occupant<'a>>,
+    keeps_log: bool,
+) -> Vec<Seat<'a>> {
+    let turn_limit = referee.turn_limit();
+    let seat = |(number, occupant): (usize, Occupant<'a>)| {
+        Seat::new(occupant, Briefing { seed: deal.bot_seed(number), turn_limit, keeps_log })
+    };
+    occupants.into_iter().enumerate().map(seat).collect()
+}
+
+fn record(Ending { outcome, turns, scores }: Ending, seats: &mut [Seat]) -> Record {
+    // Stored digests of two seats turn by 32 bits. With more, that would bring each back to its place.
+    let turn = if seats.len() > 2 { 7 } else { 32 };
+    let digest = seats.iter().fold(0u64, |digest, seat| digest.rotate_left(turn) ^ seat.digest());
+    let seats = seats.iter_mut().zip(scores).map(|(seat, score)| seat.result(score)).collect();
+    Record { outcome: outcome.into(), turns, seats, digest: digest.cast_signed() }
+}

@@ -1,0 +1,186 @@
+//! A referee's side of whoever plays.
+
+use super::Dialect;
+use crate::model::text::shortened;
+use crate::model::{Error, Forfeit, Reason, SeatResult};
+use crate::sandbox::{Bot, Briefing, Failure, Instance, Prompt};
+
+pub enum Occupant<'a> {
+    Bot(&'a Bot),
+    Outsider(&'a mut dyn Speaker),
+}
+
+/// A person or a native program. They read and write lines, as a stdio bot does.
+pub trait Speaker {
+    /// Takes whole lines, or nothing.
+    fn tell(&mut self, text: &str) -> Result<(), Error>;
+
+    /// Their next line. `None` if they have left the game, and they then know why.
+    fn hear(&mut self) -> Result<Option<String>, Error>;
+}
+
+enum Player<'a> {
+    Bot(Instance<'a>),
+    Outsider(&'a mut dyn Speaker),
+}
+
+pub struct Seat<'a> {
+    player: Player<'a>,
+    turns: u32,
+    digest: u64,
+    forfeit: Option<Box<Forfeit>>,
+    /// Kept only while someone watches.
+    history: Option<History>,
+    line: Vec<u8>,
+}
+
+/// What a seat did in one game.
+#[derive(Default)]
+pub struct History {
+    pub seed: u64,
+    /// One for each turn that it was given.
+    pub turns: Vec<Turn>,
+    pub memory_bytes: usize,
+    /// What `turns` accounts for.
+    fuel: u64,
+}
+
+pub struct Turn {
+    /// `None` if the turn forfeited.
+    pub answer: Option<i32>,
+    pub fuel: u64,
+    pub log: Box<[String]>,
+}
+
+/// Why a seat gave no move.
+pub enum Stop {
+    /// The seat has the details.
+    Forfeit,
+    Fault(Error),
+}
+
+impl<'a> Seat<'a> {
+    pub fn new(occupant: Occupant<'a>, briefing: Briefing) -> Self {
+        let player = match occupant {
+            Occupant::Bot(bot) => Player::Bot(bot.instance(briefing)),
+            Occupant::Outsider(speaker) => Player::Outsider(speaker),
+        };
+        let history =
+            briefing.keeps_log.then(|| History { seed: briefing.seed, ..History::default() });
+        Self { player, turns: 0, digest: 0, forfeit: None, history, line: Vec::new() }
+    }
+
+    /// Gives it a turn. An answer that `decode` refuses is an illegal move.
+    #[inline(always)]
+    pub fn ask<T>(
+        &mut self,
+        dialect: &Dialect,
+        prompt: &Prompt,
+        decode: impl FnOnce(i32) -> Option<T>,
+    ) -> Result<T, Stop> {
+        self.turns += 1;
+        let answer = match &mut self.player {
+            Player::Bot(Instance::Abi(bot)) => {
+                bot.turn(prompt).map_err(|failure| self.stop(*failure))?
+            }
+            _ => self.ask_in_lines(dialect, prompt)?,
+        };
+        let mixed = (self.digest ^ u64::from(answer.cast_unsigned())).wrapping_add(1);
+        self.digest = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        let decoded = decode(answer).ok_or_else(|| self.refuse(dialect, answer))?;
+        if self.history.is_some() {
+            self.remember(Some(answer));
+        }
+        Ok(decoded)
+    }
+
+    /// [`ask`](Self::ask), for a caller that wants only a legal answer.
+    pub fn ask_legal(&mut self, dialect: &Dialect, prompt: &Prompt) -> Result<i32, Stop> {
+        self.ask(dialect, prompt, |answer| (dialect.is_legal)(answer).then_some(answer))
+    }
+
+    #[inline(never)]
+    fn ask_in_lines(&mut self, dialect: &Dialect, prompt: &Prompt) -> Result<i32, Stop> {
+        self.line.clear();
+        (dialect.write_prompt)(prompt, &mut self.line);
+        match &mut self.player {
+            Player::Bot(Instance::Stdio(bot)) => {
+                bot.tell(&self.line);
+                bot.hear(&mut self.line).map_err(|failure| self.stop(*failure))?;
+            }
+            Player::Outsider(speaker) => {
+                let told = speaker.tell(&String::from_utf8_lossy(&self.line));
+                let line = told.and_then(|()| speaker.hear()).map_err(Stop::Fault)?;
+                self.line =
+                    line.ok_or_else(|| self.stop(Reason::Protocol.because("it left")))?.into();
+            }
+            Player::Bot(Instance::Abi(_)) => unreachable!("it is called with integers"),
+        }
+        let line = String::from_utf8_lossy(self.line.trim_ascii());
+        let answer = (dialect.read_move)(&line)
+            .map_err(|rule| format!("it wrote `{}`, but {rule}", shortened(&line, 40)));
+        answer.map_err(|detail| self.stop(Reason::IllegalMove.because(detail)))
+    }
+
+    /// Tells an outsider how the game ended. A bot is never run again, and so is told nothing.
+    pub fn tell_ending(&mut self, text: impl FnOnce() -> String) -> Result<(), Stop> {
+        match &mut self.player {
+            Player::Outsider(speaker) => speaker.tell(&text()).map_err(Stop::Fault),
+            Player::Bot(_) => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, dialect: &Dialect, answer: i32) -> Stop {
+        let detail =
+            format!("it returned {answer}, but a turn must return {}", dialect.legal_answers);
+        self.stop(Reason::IllegalMove.because(detail))
+    }
+
+    #[cold]
+    fn stop(&mut self, failure: Failure) -> Stop {
+        self.remember(None);
+        match failure {
+            Failure::Forfeit(forfeit) => {
+                self.forfeit = Some(Box::new(forfeit));
+                Stop::Forfeit
+            }
+            Failure::Fault(problem) => Stop::Fault(Error::fault(format!(
+                "a fault of the host, which no bot is scored for: {problem}"
+            ))),
+        }
+    }
+
+    #[cold]
+    fn remember(&mut self, answer: Option<i32>) {
+        let Some(history) = &mut self.history else { return };
+        let mut turn = Turn { answer, fuel: 0, log: Box::default() };
+        if let Player::Bot(bot) = &mut self.player {
+            turn.fuel = bot.fuel() - std::mem::replace(&mut history.fuel, bot.fuel());
+            (turn.log, history.memory_bytes) = (bot.take_log().into(), bot.memory_bytes());
+        }
+        history.turns.push(turn);
+    }
+
+    pub fn forfeit(&self) -> Option<&Forfeit> {
+        self.forfeit.as_deref()
+    }
+
+    /// The turns since the last call, if someone watches.
+    pub fn take_turns(&mut self) -> Vec<Turn> {
+        self.history.as_mut().map(|history| std::mem::take(&mut history.turns)).unwrap_or_default()
+    }
+
+    pub(super) fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    pub(super) fn result(&mut self, (score, has_won): (f64, bool)) -> SeatResult {
+        let fuel = if let Player::Bot(bot) = &mut self.player { bot.fuel() } else { 0 };
+        SeatResult { score, has_won, forfeit: self.forfeit.take(), turns: self.turns, fuel }
+    }
+
+    pub(super) fn into_history(self) -> History {
+        self.history.unwrap_or_default()
+    }
+}

@@ -1,0 +1,24 @@
+//! Plain values: tournaments, seats, seeds, limits, keys and records. Nothing here does I/O.
+
+mod error;
+mod game;
+mod key;
+pub mod limits;
+mod pairing;
+mod record;
+mod seed;
+mod shard;
+pub mod text;
+mod tournament;
+mod value;
+
+pub use error::{Error, ErrorKind, Place, Problem, Result, SourceFile};
+pub use game::{Better, Game, Role, Rules, Settings, Setup};
+pub use key::{GameId, ModuleId};
+pub use limits::Limits;
+pub use pairing::Pairing;
+pub use record::{Forfeit, PerSeat, PlayedGame, Reason, Record, Score, SeatResult};
+pub use seed::{Deal, Dealer, Dice, Listing, Seed};
+pub use shard::Shard;
+pub use tournament::{Division, Entrant, Quarantined, Tournament};
+pub use value::{BACKSLASH_FIX, Data, Table, Value};

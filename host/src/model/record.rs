@@ -1,0 +1,155 @@
+//! What is kept of a game.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::{Division, GameId, Pairing, Tournament};
+
+pub type PerSeat<T> = SmallVec<[T; 2]>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub outcome: Cow<'static, str>,
+    /// The rounds or moves that were completed.
+    pub turns: u32,
+    pub seats: PerSeat<SeatResult>,
+    /// A checksum of every answer.
+    pub digest: i64,
+}
+
+/// How one seat came out of a game.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SeatResult {
+    /// A finite number. The role says whether lower or higher is better.
+    pub score: f64,
+    /// Whether the game counts as a win.
+    pub has_won: bool,
+    /// The rule or limit that its bot broke, if any.
+    pub forfeit: Option<Box<Forfeit>>,
+    /// The turns that its bot was given.
+    pub turns: u32,
+    /// What those turns used.
+    pub fuel: u64,
+}
+
+/// A rule or a limit that a bot broke.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Forfeit {
+    /// Its kind.
+    pub reason: Reason,
+    /// What happened, in a sentence. It may quote the bot.
+    pub detail: String,
+}
+
+/// A kind of [`Forfeit`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The answer is no move.
+    IllegalMove,
+    /// It crashed.
+    Trap,
+    /// It used up a turn's fuel, or the game's.
+    OutOfFuel,
+    /// It asked for more memory than it may have.
+    OutOfMemory,
+    /// It read without writing a move, flooded its output, or exited early.
+    Protocol,
+}
+
+impl Reason {
+    /// Such as `out-of-fuel`, as in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::IllegalMove => "illegal-move",
+            Self::Trap => "trap",
+            Self::OutOfFuel => "out-of-fuel",
+            Self::OutOfMemory => "out-of-memory",
+            Self::Protocol => "protocol",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        let all =
+            [Self::IllegalMove, Self::Trap, Self::OutOfFuel, Self::OutOfMemory, Self::Protocol];
+        all.into_iter().find(|reason| reason.name() == name)
+    }
+}
+
+impl fmt::Display for Forfeit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.reason.name(), self.detail)
+    }
+}
+
+impl Record {
+    /// The lowest seat that forfeited.
+    pub fn first_forfeit(&self) -> Option<(usize, &Forfeit)> {
+        self.seats
+            .iter()
+            .enumerate()
+            .find_map(|(seat, result)| Some((seat, result.forfeit.as_deref()?)))
+    }
+}
+
+/// A score as it is written: a whole number has no decimal point.
+#[derive(Clone, Copy)]
+pub struct Score(pub f64);
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 as i64 {
+            whole if whole as f64 == self.0 && whole.unsigned_abs() < 1 << 53 => {
+                serializer.serialize_i64(whole)
+            }
+            _ => serializer.serialize_f64(self.0),
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+/// One finished game of a tournament.
+#[derive(Clone)]
+pub struct PlayedGame {
+    pub(crate) tournament: Arc<Tournament>,
+    pub(crate) pairing: Pairing,
+    pub(crate) index: u32,
+    pub(crate) record: Record,
+}
+
+impl PlayedGame {
+    /// What [replays](crate::Results::replay) it.
+    pub fn id(&self) -> GameId {
+        self.tournament.game_id(self.pairing, self.index)
+    }
+
+    /// The name of its section in the tournament file, such as `wumpus`.
+    pub fn game(&self) -> &str {
+        &self.division().setup.game.name
+    }
+
+    /// How it ended, such as `caught` or `forfeit`.
+    pub fn outcome(&self) -> &str {
+        &self.record.outcome
+    }
+
+    /// Each seat's bot by name, with its result.
+    pub fn seats(&self) -> impl Iterator<Item = (&str, &SeatResult)> {
+        self.tournament.entrants(self.pairing).map(|bot| bot.name.as_str()).zip(&self.record.seats)
+    }
+
+    pub(crate) fn division(&self) -> &Division {
+        self.tournament.division(self.pairing)
+    }
+}

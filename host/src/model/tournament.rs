@@ -1,0 +1,155 @@
+//! A tournament with nothing left to look up: its settings, and its bots by their hashes.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::text::{listed, printable, suggestion};
+use super::{Dealer, Error, Limits, ModuleId, Pairing, Result, Seed, Setup};
+
+pub struct Tournament {
+    pub name: String,
+    pub seed: Seed,
+    pub limits: Limits,
+    /// The name of an engine revision.
+    pub engine: String,
+    pub divisions: Vec<Division>,
+    pub quarantined: Vec<Quarantined>,
+    /// For each bot that is named after its folder, its file's stem.
+    pub stems: BTreeMap<String, String>,
+}
+
+/// One game's part of a tournament.
+pub struct Division {
+    pub setup: Setup,
+    pub dealer: Dealer,
+    /// For each role, sorted by name.
+    pub entrants: Vec<Vec<Entrant>>,
+    pub(super) conditions: [u8; 32],
+}
+
+pub struct Entrant {
+    pub name: String,
+    pub module: ModuleId,
+    /// How many entrants before this one have the same module. Their games are played once.
+    pub twin: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Quarantined {
+    pub bot: String,
+    /// Files of format 1 may lack it.
+    #[serde(default)]
+    pub game: String,
+    pub role: String,
+    pub reason: String,
+}
+
+impl Tournament {
+    pub fn new(name: String, seed: Seed, limits: Limits, engine: String) -> Self {
+        let (divisions, quarantined, stems) = Default::default();
+        Self { name, seed, limits, engine, divisions, quarantined, stems }
+    }
+
+    /// `bots` has a list for each role.
+    pub fn add_division(&mut self, setup: Setup, bots: Vec<Vec<(String, ModuleId)>>) {
+        let entrants = bots.into_iter().map(|mut bots| {
+            bots.sort_by(|a, b| a.0.cmp(&b.0));
+            let mut seen = HashMap::<ModuleId, u32>::new();
+            let entrant = |(name, module): (String, ModuleId)| {
+                let twin = *seen.entry(module).and_modify(|twin| *twin += 1).or_default();
+                Entrant { name, module, twin }
+            };
+            bots.into_iter().map(entrant).collect()
+        });
+        self.divisions.push(Division {
+            dealer: self.seed.dealer(&setup.game.name),
+            entrants: entrants.collect(),
+            conditions: self.conditions(&setup),
+            setup,
+        });
+    }
+
+    pub fn division(&self, pairing: Pairing) -> &Division {
+        &self.divisions[pairing.division]
+    }
+
+    /// One for each seat.
+    pub fn entrants(&self, pairing: Pairing) -> impl Iterator<Item = &Entrant> {
+        let Division { setup, entrants, .. } = self.division(pairing);
+        (0..setup.game.seats)
+            .map(move |seat| &entrants[setup.game.role_number(seat)][pairing.place(seat)])
+    }
+
+    pub fn all_entrants(&self) -> impl Iterator<Item = &Entrant> {
+        self.divisions.iter().flat_map(|division| &division.entrants).flatten()
+    }
+
+    /// Such as "tom against jerry".
+    pub fn bots_text(&self, pairing: Pairing) -> String {
+        let names = Vec::from_iter(self.entrants(pairing).map(|entrant| &entrant.name));
+        listed(&names, if names.len() == 2 { "against" } else { "and" })
+    }
+
+    pub fn game_count(&self) -> u64 {
+        self.divisions.iter().map(Division::game_count).sum()
+    }
+
+    /// The entrant or quarantined entry that `typed` names, in any letter case if that is clear.
+    pub fn bot_named(&self, typed: &str) -> Result<&str> {
+        let names = self
+            .all_entrants()
+            .map(|bot| &bot.name)
+            .chain(self.quarantined.iter().map(|entry| &entry.bot));
+        let names: BTreeSet<&str> = names.map(String::as_str).collect();
+        let loosely = typed.trim().trim_start_matches("builtin:").to_lowercase();
+        let alike: Vec<&str> = names
+            .iter()
+            .copied()
+            .filter(|name| printable(name).to_lowercase() == loosely)
+            .collect();
+        let by_stem = names.iter().copied().filter(|&name| {
+            self.stems.get(name).is_some_and(|stem| stem.to_lowercase() == loosely)
+        });
+        match (names.get(typed), &alike[..], &Vec::from_iter(by_stem)[..]) {
+            (Some(name), ..) | (None, [name], _) | (None, [], [name]) => Ok(name),
+            (None, [], several @ [_, ..]) => Err(Error::bad_input(
+                format!("several bots' files are called `{typed}`"),
+                format!("use {}", listed(several.iter().take(20).map(|n| format!("`{n}`")), "or")),
+            )),
+            _ => Err(Error::bad_input(
+                format!("no bot here is called `{typed}`"),
+                suggestion(typed, &Vec::from_iter(names)),
+            )),
+        }
+    }
+
+    /// The bot that `typed` named in an `earlier` tournament, if it is still here under any name.
+    pub fn bot_once_named(&self, typed: &str, earlier: &Self) -> Option<&str> {
+        let name = earlier.bot_named(typed).ok()?;
+        let module = earlier.all_entrants().find(|bot| bot.name == name)?.module;
+        let same_bytes = Vec::from_iter(self.all_entrants().filter(|bot| bot.module == module));
+        match (self.all_entrants().find(|bot| bot.name == name), &same_bytes[..]) {
+            (Some(bot), _) | (None, &[bot]) => Some(&bot.name),
+            _ => None,
+        }
+    }
+
+    /// Each group of names that stand for the same bytes in one role.
+    pub fn twins(&self) -> Vec<Vec<&str>> {
+        let lists = self.divisions.iter().flat_map(|division| &division.entrants);
+        let groups = lists.flat_map(|entrants| {
+            entrants.iter().filter(|entrant| entrant.twin == 1).map(move |second| {
+                let same = entrants.iter().filter(|entrant| entrant.module == second.module);
+                same.map(|entrant| entrant.name.as_str()).collect()
+            })
+        });
+        groups.collect()
+    }
+}
+
+impl Division {
+    pub fn game_count(&self) -> u64 {
+        self.pairing_count() as u64 * u64::from(self.setup.games)
+    }
+}

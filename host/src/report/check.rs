@@ -1,0 +1,25 @@
+//! What `ratrace check` found.
+
+use std::io::Write;
+
+use crate::engine::{Check, Mark};
+use crate::model::Result;
+use crate::model::text::printable;
+
+pub fn write_check(check: &Check, out: &mut dyn Write) -> Result<()> {
+    for (mark, step, finding) in &check.findings {
+        let mark = match mark {
+            Mark::Ok => "ok",
+            Mark::Warning => "warn",
+            Mark::Failure => "FAIL",
+            Mark::Detail => "",
+        };
+        writeln!(out, "{mark:<5}{step:<13}{}", printable(finding))?;
+    }
+    let verdict = match &check.role {
+        Some(role) if check.forfeits => format!("can enter as a {role}, but it forfeits games"),
+        Some(role) => format!("can enter as a {role}"),
+        None => "cannot enter: a tournament would quarantine it".into(),
+    };
+    Ok(writeln!(out, "{}", printable(&format!("{} {verdict}.", check.bot)))?)
+}
