@@ -6,6 +6,7 @@ mod fuel;
 mod operators;
 mod rig;
 mod scale;
+mod sources;
 mod speed;
 
 use std::path::PathBuf;
@@ -32,6 +33,7 @@ enum Part {
     Champions,
     Scale,
     Entries,
+    Sources,
     Fuel,
     Compile,
 }
@@ -46,6 +48,7 @@ fn main() {
             Part::Champions => speed::champions(&rig),
             Part::Scale => scale::games(&rig),
             Part::Entries => scale::entries(&rig),
+            Part::Sources => sources::interpreters(&rig, &python),
             Part::Fuel => fuel::prices(&rig),
             Part::Compile => compile::worst_cases(&rig),
         }

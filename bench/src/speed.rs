@@ -35,7 +35,7 @@ fn figures(ours: f64, theirs: f64) -> String {
     format!("{ours:.2?} against {theirs:.2?}")
 }
 
-fn report_time(what: &str, [ours, theirs]: [f64; 2], target: &str) {
+pub fn report_time(what: &str, [ours, theirs]: [f64; 2], target: &str) {
     report(what, &figures(ours, theirs), ours / theirs, &format!("the time ({target})"));
 }
 

@@ -1,4 +1,4 @@
-"""A native cat, for `ratrace judge fluffy-cat -- python3 cat.py`.
+"""A cat for a tournament, or for `ratrace judge fluffy-cat -- python3 cat.py`.
 
 It keeps every position that fits the distances, and chases a random one.
 """

@@ -4,9 +4,14 @@ use std::{fs, io};
 
 use crate::project_path;
 
-pub const RECORD: &str = "host/bundled/fingerprint";
+/// Each file that holds a fingerprint, with what it is taken of.
+const RECORDS: [(&str, &[&str]); 2] =
+    [("host/bundled/fingerprint", &BOTS), ("host/runtimes/fingerprint", &RUNTIMES)];
 
-const INPUTS: [&str; 7] = [
+const RUNTIMES: [&str; 3] =
+    ["runtimes/**/*.[chjp]*", "host/runtimes/*.gz", "scripts/build-runtimes"];
+
+const BOTS: [&str; 7] = [
     "sdk/src/**/*.rs",
     "bots/*/*/Cargo.toml",
     "bots/*/*/src/**/*.rs",
@@ -16,10 +21,10 @@ const INPUTS: [&str; 7] = [
     "scripts/build-bots",
 ];
 
-pub fn of_sources() -> io::Result<String> {
+fn of_sources(patterns: &[&str]) -> io::Result<String> {
     let root = glob::Pattern::escape(&project_path("").to_string_lossy());
     let mut hasher = blake3::Hasher::new();
-    for pattern in INPUTS {
+    for pattern in patterns {
         for path in glob::glob(&format!("{root}{pattern}")).map_err(io::Error::other)? {
             let path = path.map_err(io::Error::other)?;
             hasher.update(blake3::hash(&fs::read(path)?).as_bytes());
@@ -28,8 +33,30 @@ pub fn of_sources() -> io::Result<String> {
     Ok(format!("{}\n", hasher.finalize()))
 }
 
+/// Records the fingerprint of the bots, or of the runtimes. Those are added to the released ones.
+pub fn record(is_for_runtimes: bool) -> io::Result<()> {
+    let (record, patterns) = RECORDS[usize::from(is_for_runtimes)];
+    if is_for_runtimes {
+        let path = project_path("host/runtimes/released");
+        let mut released = fs::read_to_string(&path)?;
+        for language in ["python", "js"] {
+            let runtime = fs::read(project_path(&format!("host/runtimes/{language}.wasm.gz")))?;
+            let line = format!("{language} {}\n", blake3::hash(&runtime));
+            released = released.replace(&line, "") + &line;
+        }
+        fs::write(path, released)?;
+    }
+    fs::write(project_path(record), of_sources(patterns)?)
+}
+
 #[test]
-fn the_bundled_modules_were_built_from_the_current_sources() {
-    let recorded = fs::read_to_string(project_path(RECORD)).unwrap();
-    assert_eq!(recorded, of_sources().unwrap(), "run scripts/build-bots and commit what it writes");
+fn the_committed_modules_were_built_from_the_current_sources() {
+    for ((record, patterns), script) in RECORDS.into_iter().zip(["build-bots", "build-runtimes"]) {
+        let recorded = fs::read_to_string(project_path(record)).unwrap();
+        assert_eq!(
+            recorded,
+            of_sources(patterns).unwrap(),
+            "run scripts/{script} and commit what it writes"
+        );
+    }
 }

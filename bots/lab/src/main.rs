@@ -24,7 +24,11 @@ enum Task {
     /// Prints each guesser's exact mean, over all boards and over all contest seeds
     Means,
     /// Records which sources the bundled modules were built from
-    Fingerprint,
+    Fingerprint {
+        /// Of the runtimes, in place of the bots
+        #[arg(long)]
+        runtimes: bool,
+    },
 }
 
 fn project_path(path: &str) -> PathBuf {
@@ -68,7 +72,7 @@ fn main() -> io::Result<()> {
             print_means::<bayes::Bayes>("bayes", &both);
             print_means::<codebreaker::Codebreaker>("codebreaker", &[Prior::Classic]);
         }
-        Task::Fingerprint => write(fingerprint::RECORD, fingerprint::of_sources()?)?,
+        Task::Fingerprint { runtimes } => fingerprint::record(runtimes)?,
     }
     Ok(())
 }

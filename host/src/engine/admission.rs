@@ -1,5 +1,6 @@
 //! Whether a module may enter. The quarantine and `ratrace check` both ask here.
 
+use super::script;
 use crate::games::{NativeRole, Occupant, Referee, Seat, Stop};
 use crate::model::text::{counted, listed};
 use crate::model::{Error, Game, Result, Seed};
@@ -58,6 +59,39 @@ impl<'a> Applicant<'a> {
     }
 
     fn steps(&mut self, opening: Opening) -> Result<Bot, Halt> {
+        let bot = if script::is_script(self.bytes) {
+            self.load_script(opening)?
+        } else {
+            self.load_module(opening)?
+        };
+        if let Some(referee) = opening.referee {
+            first_move(&bot, opening.role, referee)?;
+            self.passed.push(("first move", "legal".into()));
+        }
+        Ok(bot)
+    }
+
+    fn load_script(&mut self, Opening { game, role, .. }: Opening) -> Result<Bot, Halt> {
+        let known = script::runtime_of(self.bytes)
+            .and_then(|id| Some((id.language, self.sandbox.runtime(id)?)));
+        let ((language, runtime), files) =
+            known.zip(script::files_of(self.bytes)).ok_or_else(|| {
+                refuse("loads")(
+                    "it needs a runtime that this ratrace does not know: upgrade ratrace",
+                )
+            })?;
+        let size = format!(
+            "{} in {}",
+            counted(files.values().map(Vec::len).sum::<usize>() as u64, "byte"),
+            counted(files.len() as u64, "file")
+        );
+        let bot = runtime.bot(files)?.map_err(refuse("loads"))?;
+        self.passed.push(("loads", format!("{}, {size}", language.title())));
+        self.passed.push(("role", format!("a stdio bot, tried as a {}", game.roles[role].name)));
+        Ok(bot)
+    }
+
+    fn load_module(&mut self, opening: Opening) -> Result<Bot, Halt> {
         let shape = self.shape.as_ref().map_err(refuse("loads"))?;
         shape.check_size(self.sandbox.limits()).map_err(refuse("loads"))?;
         self.passed.push((
@@ -80,18 +114,22 @@ impl<'a> Applicant<'a> {
             Some(program) => program,
             empty => empty.insert(self.sandbox.compile(shape)?),
         };
-        let bot = self.sandbox.bot(program.as_ref().map_err(refuse("compiles"))?, entrance)?;
-        if let Some(referee) = opening.referee {
-            first_move(&bot, opening.role, referee)?;
-            self.passed.push(("first move", "legal".into()));
-        }
-        Ok(bot)
+        Ok(self.sandbox.bot(program.as_ref().map_err(refuse("compiles"))?, entrance)?)
     }
 }
 
 /// The roles that a module's exports name. A stdio bot could be playing any, which is bad input.
 pub fn roles_of(bytes: &[u8]) -> Result<Result<Vec<NativeRole>, Refusal>> {
     let find = || {
+        let needs_role = || {
+            let roles =
+                listed(NativeRole::all().map(|role| format!("--role {}", role.name())), "or");
+            Err(Error::bad_input("a stdio bot does not say its role", format!("add {roles}"))
+                .into())
+        };
+        if script::is_script(bytes) {
+            return needs_role();
+        }
         let shape = Shape::of(bytes).map_err(refuse("loads"))?;
         let roles = exported_roles(&shape);
         if !roles.is_empty() {
@@ -99,13 +137,7 @@ pub fn roles_of(bytes: &[u8]) -> Result<Result<Vec<NativeRole>, Refusal>> {
         }
         shape.check_version().map_err(refuse("role"))?;
         if shape.is_command() {
-            let roles =
-                listed(NativeRole::all().map(|role| format!("--role {}", role.name())), "or");
-            return Err(Error::bad_input(
-                "a stdio bot's exports do not say its role",
-                format!("add {roles}"),
-            )
-            .into());
+            return needs_role();
         }
         let turns = listed(
             NativeRole::all().map(|role| format!("`{}`", role.dialect().entrance.turn_name())),
@@ -145,7 +177,10 @@ fn entrance(
 /// Parts the host's failures from refusals. A module made for a browser is refused in several ways,
 /// and all have one cure.
 fn sort<T>(result: Result<T, Halt>, bytes: &[u8]) -> Result<Result<T, Refusal>> {
-    let is_for_browsers = || bytes.windows(6).any(|bytes| bytes == b"__wbin" || bytes == b"__wbg_");
+    let is_for_browsers = || {
+        !script::is_script(bytes)
+            && bytes.windows(6).any(|bytes| bytes == b"__wbin" || bytes == b"__wbg_")
+    };
     match result {
         Ok(admitted) => Ok(Ok(admitted)),
         Err(Halt::Refused(Refusal { step: step @ ("loads" | "role" | "imports"), .. }))

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use super::admission::{Applicant, Opening, Refusal, roles_of};
-use super::entries::Collector;
+use super::entries::{Collector, Modules, Submission};
 use super::solo::setup_in;
 use super::{Runner, TournamentSpec};
 use crate::games::{self, NativeRole, Occupant, Playthrough, Referee};
 use crate::model::limits::KIB;
 use crate::model::text::{counted, grouped};
-use crate::model::{Game, Limits, Result, Seed};
-use crate::sandbox::{Bot, Revision, Sandbox};
+use crate::model::{Game, Result, Seed};
+use crate::sandbox::Bot;
 
 const TRIAL_GAMES: u32 = 10;
 
@@ -56,10 +56,24 @@ impl Runner {
     ) -> Result<Vec<Check>> {
         let mut collector = Collector::new(self);
         let submission = collector.argument(argument)?;
+        let mut checks = self.check_roles(&submission, &collector.modules, role, spec)?;
+        for (.., finding) in checks.iter_mut().flat_map(|check| &mut check.findings) {
+            *finding = submission.in_own_words(finding);
+        }
+        Ok(checks)
+    }
+
+    fn check_roles(
+        &self,
+        submission: &Submission,
+        modules: &Modules,
+        role: Option<NativeRole>,
+        spec: Option<&TournamentSpec>,
+    ) -> Result<Vec<Check>> {
         let refused =
             |refusal: Refusal| Ok(vec![Check::new(&submission.name, []).refused(refusal)]);
         let bytes = match &submission.module {
-            Ok(module) => &collector.modules[module],
+            Ok(module) => &modules[module],
             Err(reason) => return refused(Refusal { step: "loads", reason: reason.clone() }),
         };
         let roles = match role.map_or_else(|| roles_of(bytes), |role| Ok(Ok(vec![role])))? {
@@ -67,7 +81,7 @@ impl Runner {
             Err(refusal) => return refused(refusal),
         };
         let limits = spec.map(|spec| spec.limits).unwrap_or_default();
-        let sandbox = Sandbox::new(Revision::NEWEST, limits, 1)?;
+        let sandbox = self.sandbox_for(bytes, limits)?;
         let check = |role: NativeRole| {
             let setup = setup_in(spec, role)?;
             let (game, referee) = (&setup.game, games::referee(&setup)?);
@@ -76,9 +90,7 @@ impl Runner {
                 applicant.admit(Opening { game, role: role.number, referee: Some(&*referee) })?;
             let mut check = Check::new(&submission.name, applicant.passed);
             match verdict {
-                Ok(bot) => {
-                    self.try_games(&mut check, &bot, role, game, &*referee, limits).map(|()| check)
-                }
+                Ok(bot) => self.try_games(&mut check, &bot, role, game, &*referee).map(|()| check),
                 Err(refusal) => Ok(check.refused(refusal)),
             }
         };
@@ -92,7 +104,6 @@ impl Runner {
         role: NativeRole,
         game: &Game,
         referee: &dyn Referee,
-        limits: Limits,
     ) -> Result<()> {
         let others = (0..game.seats).filter(|&seat| seat != role.number);
         let others = others.map(|seat| {
@@ -130,6 +141,7 @@ impl Runner {
             summary,
         ));
         check.findings.extend(forfeits.first().map(|first| (Mark::Detail, "", first.to_string())));
+        let limits = bot.limits();
         let limits = [
             ("turn's fuel", limits.fuel_per_turn, ""),
             ("game's fuel", limits.fuel_per_game, ""),

@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::entries::{Bundled, Collector, Field, Submission};
+use super::entries::{Bundled, Collector, Field, Modules, Submission};
 use super::playable::Playable;
 use super::solo::{cannot_play, only_role, setup_in};
 use super::{Replay, Runner, Stage, TournamentSpec};
@@ -74,9 +74,7 @@ impl Duel {
                 .zip(arguments)
                 .for_each(|(bot, path)| bot.name = path.to_string_lossy().into());
         }
-        let module =
-            pair[0].module.as_ref().map_err(|reason| cannot_play(&pair[0].name, reason))?;
-        let role = role.map_or_else(|| only_role(&pair[0].name, &collector.modules[module]), Ok)?;
+        let role = role.map_or_else(|| role_of(&pair, &collector.modules), Ok)?;
         let mut field = opponents(&mut collector, role, spec)?;
         let own = &mut field.lists[role.number].1;
         own.retain(|other| {
@@ -215,6 +213,18 @@ impl Duel {
         repeats.into_iter().for_each(|(total, count)| test.add(total / count));
         Ok(test)
     }
+}
+
+/// The role that A exports or, since a stdio bot names none, that B does.
+fn role_of(pair: &[Submission; 2], modules: &Modules) -> Result<NativeRole> {
+    let of = |bot: &Submission| {
+        let module = bot
+            .module
+            .as_ref()
+            .map_err(|reason| cannot_play(&bot.name, &bot.in_own_words(reason)))?;
+        only_role(&bot.name, &modules[module])
+    };
+    of(&pair[0]).or_else(|error| of(&pair[1]).map_err(|_| error))
 }
 
 /// Whom a bot in `role` meets: the bots of `spec`, or else the bundled ones.

@@ -4,6 +4,7 @@
 mod admission;
 mod check;
 mod compare;
+mod compiler;
 mod entries;
 mod merge;
 mod pack;
@@ -12,6 +13,7 @@ mod results;
 mod run;
 mod runner;
 mod schedule;
+mod script;
 mod solo;
 mod spec;
 mod verify;

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::admission::{Applicant, Opening, Refusal};
 use super::entries::{Field, Modules, Submission};
-use super::{Runner, Stage};
+use super::{Runner, Stage, script};
 use crate::games::{self, History, NativeRole, Occupant, Playthrough, Referee, Story};
 use crate::model::{
     Error, ModuleId, Pairing, Place, PlayedGame, Quarantined, Result, Setup, Tournament,
@@ -74,7 +75,12 @@ impl Playable {
                 );
             }
         }
-        let bytes_of = |module: &ModuleId| Ok(Cow::Borrowed(&*modules[module]));
+        let bytes_of = |module: &ModuleId| {
+            modules
+                .get(module)
+                .map(|bytes| Cow::Borrowed(&**bytes))
+                .ok_or_else(|| Error::fault("a module is missing"))
+        };
         let verdicts =
             judge(runner, &tournament, &setups, Some(&referees), applications, bytes_of)?;
 
@@ -88,6 +94,9 @@ impl Playable {
             }
             tournament.add_division(setup, admitted);
         }
+        let runtimes =
+            tournament.all_entrants().filter_map(|bot| script::runtime_of(&modules[&bot.module]));
+        tournament.runtimes = runtimes.map(|runtime| runtime.module).unique().collect();
         Ok(Self { tournament: Arc::new(tournament), referees, verdicts })
     }
 
@@ -183,8 +192,10 @@ fn judge<'a>(
     let modules = wanted.into_iter().map(|(module, roles)| Ok((module, bytes_of(&module)?, roles)));
     let modules: Vec<_> = modules.collect::<Result<_>>()?;
     let seats = setups.iter().map(|setup| setup.game.seats).max().unwrap_or(1);
-    let sandbox =
+    let mut sandbox =
         runner.sandbox(Revision::playing(&tournament.engine), tournament.limits, seats)?;
+    let stored = |runtime: &ModuleId| bytes_of(runtime).ok().map(Cow::into_owned);
+    runner.add_runtimes(&mut sandbox, modules.iter().map(|(_, bytes, _)| &**bytes), stored)?;
     let progress = runner.begin(Stage::Admitting, modules.len() as u64);
     let verdicts = modules.into_par_iter().map(|(module, bytes, roles)| {
         let mut applicant = Applicant::new(&sandbox, &bytes);
@@ -209,13 +220,15 @@ fn sift<'a>(
     refusal_of: impl Fn(ModuleId) -> Option<&'a Refusal>,
 ) -> Vec<(String, ModuleId)> {
     let mut admitted = Vec::new();
-    for Submission { name, stem, module } in list {
+    for submission in list {
+        let Submission { name, stem, module, .. } = submission.clone();
         tournament.stems.extend(stem.map(|stem| (name.clone(), stem)));
         match module.and_then(|module| {
             refusal_of(module).map_or(Ok(module), |refusal| Err(refusal.reason.clone()))
         }) {
             Ok(module) => admitted.push((name, module)),
             Err(reason) => {
+                let reason = submission.in_own_words(&reason);
                 let (game, role) = (game.name.clone(), game.roles[role].name.clone());
                 tournament.quarantined.push(Quarantined { bot: name, game, role, reason });
             }

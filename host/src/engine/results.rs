@@ -187,7 +187,7 @@ impl Results {
 
     /// Whether the databases at `paths` hold all of this tournament's bots between them.
     pub(crate) fn are_bots_in<'a>(&self, paths: impl IntoIterator<Item = &'a Path>) -> bool {
-        let mut lacking = Vec::from_iter(self.tournament.all_entrants().map(|bot| bot.module));
+        let mut lacking = Vec::from_iter(self.tournament.modules());
         for store in paths.into_iter().flat_map(Store::open) {
             lacking.retain(|module| !store.has_module(module).unwrap_or(false));
         }

@@ -42,6 +42,8 @@ pub enum Event<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
+    /// Compiling C and C++ entries.
+    Compiling,
     /// Checking and compiling bots.
     Admitting,
     /// Playing games, and storing them.

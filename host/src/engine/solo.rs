@@ -23,17 +23,24 @@ impl Runner {
     pub(crate) fn solo(&self, argument: &Path, role: Option<NativeRole>) -> Result<SoloBot> {
         let mut collector = Collector::new(self);
         let submission = collector.argument(argument)?;
-        let name = submission.name;
+        let name = submission.name.clone();
+        let refuse = |reason: &str| cannot_play(&name, &submission.in_own_words(reason));
         let bytes =
-            &collector.modules[&submission.module.map_err(|reason| cannot_play(&name, &reason))?];
+            &collector.modules[submission.module.as_ref().map_err(|reason| refuse(reason))?];
         let role = role.map_or_else(|| only_role(&name, bytes), Ok)?;
         let setup = setup_in(None, role)?;
         let (referee, sandbox) =
-            (games::referee(&setup)?, Sandbox::new(Revision::NEWEST, Limits::default(), 1)?);
+            (games::referee(&setup)?, self.sandbox_for(bytes, Limits::default())?);
         let opening = Opening { game: &setup.game, role: role.number, referee: Some(&*referee) };
         let bot = self.on_threads(|| Applicant::new(&sandbox, bytes).admit(opening))?;
-        let bot = bot.map_err(|refusal| cannot_play(&name, &refusal.reason))?;
+        let bot = bot.map_err(|refusal| refuse(&refusal.reason))?;
         Ok(SoloBot { name, role, bot, turn_limit: referee.turn_limit() })
+    }
+
+    /// One in which `module` can play one game at a time.
+    pub(super) fn sandbox_for(&self, module: &[u8], limits: Limits) -> Result<Sandbox> {
+        let mut sandbox = Sandbox::new(Revision::NEWEST, limits, 1)?;
+        self.add_runtimes(&mut sandbox, [module], |_| None).map(|()| sandbox)
     }
 }
 

@@ -53,6 +53,7 @@ fn bar(stage: Stage, total: u64) -> ProgressBar {
     let template = "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     let things = match stage {
+        Stage::Compiling => "sources",
         Stage::Admitting => "bots",
         Stage::Playing | Stage::Verifying => "games",
         Stage::Comparing => "scenarios at most",

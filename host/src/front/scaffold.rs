@@ -1,4 +1,4 @@
-//! Starts a bot's crate. The SDK is copied into it, so it builds with nothing to download.
+//! Starts a bot's folder. A Rust one gets a copy of the SDK, so it builds with nothing to download.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -8,11 +8,37 @@ use crate::engine::{BUNDLED, Bundled};
 use crate::games::NativeRole;
 use crate::model::{Error, Result};
 
-const SOURCES: [(&str, &str); 3] = [
-    ("cat", include_str!("../../templates/cat.rs")),
-    ("mouse", include_str!("../../templates/mouse.rs")),
-    ("guesser", include_str!("../../templates/guesser.rs")),
-];
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Template {
+    Rust,
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "javascript")]
+    Js,
+    #[value(alias = "c++")]
+    Cpp,
+}
+
+macro_rules! sources {
+    ($($role:literal),*) => {
+        [$(($role, [
+            include_str!(concat!("../../templates/", $role, ".rs")),
+            include_str!(concat!("../../templates/", $role, ".py")),
+            include_str!(concat!("../../templates/", $role, ".js")),
+            include_str!(concat!("../../templates/", $role, ".cpp")),
+        ])),*]
+    };
+}
+
+/// By role, and then in the order of [`Template`].
+const SOURCES: [(&str, [&str; 4]); 3] = sources!["cat", "mouse", "guesser"];
+
+impl Template {
+    /// The file that holds the bot.
+    pub fn file(self) -> &'static str {
+        ["src/lib.rs", "main.py", "main.js", "main.cpp"][self as usize]
+    }
+}
 
 /// Names that cargo or rustc refuses for a library, or that would shadow one.
 const RESERVED: &str = "abstract alloc as async await become box break build const continue core crate \
@@ -20,12 +46,12 @@ const RESERVED: &str = "abstract alloc as async await become box break build con
     match mod move mut override priv proc_macro pub ratrace_sdk ref return self static std struct super \
     test trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn";
 
-/// Writes the crate, or nothing at all if a file is in the way.
-pub fn create(role: NativeRole, folder: &Path) -> Result<()> {
+/// Writes the folder, or nothing at all if a file is in the way.
+pub fn create(role: NativeRole, template: Template, folder: &Path) -> Result<()> {
     let absolute =
         folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
     let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-    let files = files(role, name.trim())?;
+    let files = files(role, template, name.trim())?;
     if let Some((path, _)) =
         files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
     {
@@ -45,20 +71,29 @@ pub fn create(role: NativeRole, folder: &Path) -> Result<()> {
     })
 }
 
-fn files(role: NativeRole, name: &str) -> Result<Vec<(PathBuf, String)>> {
-    let (_, source) = SOURCES.iter().find(|(name, _)| *name == role.name()).ok_or_else(|| {
+fn files(role: NativeRole, template: Template, name: &str) -> Result<Vec<(PathBuf, String)>> {
+    let (_, sources) = SOURCES.iter().find(|(name, _)| *name == role.name()).ok_or_else(|| {
         Error::bad_input(
             format!("there is no template for a {}", role.name()),
             "write the bot from docs/abi.md",
         )
     })?;
+    let mut files = vec![
+        (template.file().into(), sources[template as usize].into()),
+        ("tournament.toml".into(), tournament_file(role, template, name)),
+    ];
+    if template == Template::Rust {
+        files.extend(crate_files(name));
+    }
+    Ok(files)
+}
+
+fn crate_files(name: &str) -> impl Iterator<Item = (PathBuf, String)> {
     let own = [
         (
             "Cargo.toml",
             include_str!("../../templates/bot.toml").replace("PACKAGE", &package_name(name)),
         ),
-        ("src/lib.rs", source.to_string()),
-        ("tournament.toml", tournament_file(role, name)),
         (".cargo/config.toml", include_str!("../../templates/cargo-config.toml").into()),
         (".gitignore", "/target\n*.results.db*\n".into()),
         (
@@ -69,7 +104,7 @@ fn files(role: NativeRole, name: &str) -> Result<Vec<(PathBuf, String)>> {
     let sdk = ratrace_sdk::sources::FILES
         .iter()
         .map(|(path, text)| (Path::new("ratrace-sdk/src").join(path), text.to_string()));
-    Ok(own.into_iter().map(|(path, text)| (path.into(), text)).chain(sdk).collect())
+    own.into_iter().map(|(path, text)| (path.into(), text)).chain(sdk)
 }
 
 fn package_name(name: &str) -> String {
@@ -86,21 +121,25 @@ fn package_name(name: &str) -> String {
     }
 }
 
-fn tournament_file(role: NativeRole, name: &str) -> String {
+fn tournament_file(role: NativeRole, template: Template, name: &str) -> String {
     let is_taken = name.is_empty() || BUNDLED.iter().any(|bot| bot.name == name);
     let name = if is_taken { format!("my-{name}") } else { name.into() };
     let quoted = |text: &str| toml::Value::from(text).to_string();
+    let (source, verb) = match template {
+        Template::Rust => ("build = \".\"".into(), "builds this folder's bot, and plays it"),
+        _ => (format!("path = {}", quoted(template.file())), "plays this folder's bot"),
+    };
     let (own_role, game) = (role.name(), role.game);
     let lists = (game.describe)().roles.into_iter().map(|role| {
-        let own = (role.name == own_role)
-            .then(|| format!("{{ name = {}, build = \".\" }}", quoted(&name)));
+        let own =
+            (role.name == own_role).then(|| format!("{{ name = {}, {source} }}", quoted(&name)));
         let bundled = Bundled::playing(&role.name).map(|bot| quoted(&bot.entry()));
         let items = own.into_iter().chain(bundled).map(|item| format!("  {item},\n"));
         format!("{} = [\n{}]\n", role.plural, String::from_iter(items))
     });
     let lists = String::from_iter(lists);
     format!(
-        "# `ratrace run` builds this folder's bot, and plays it beside the bundled ones.\n\
+        "# `ratrace run` {verb} beside the bundled ones.\n\
          name = \"Practice\"\nseed = 1\n\n[{}]\ngames = {}\n{lists}",
         game.name, game.default_games
     )

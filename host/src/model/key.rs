@@ -18,14 +18,17 @@ pub type PairingKey = [u8; 16];
 impl Tournament {
     /// A hash of all that decides a game, but for the bots and the index.
     pub(super) fn conditions(&self, setup: &Setup) -> [u8; 32] {
-        let Limits { fuel_per_turn, fuel_per_game, memory_mib } = self.limits;
-        let text = format!(
+        let Limits { fuel_per_turn, fuel_per_game, memory_mib, .. } = self.limits;
+        let mut text = format!(
             r#"[{},{},{{"fuel-per-turn":{fuel_per_turn},"fuel-per-game":{fuel_per_game},"memory-mib":{memory_mib}}},{},{}]"#,
             json!(setup.game.name),
             serde_json::to_string(&setup.rules.settings()).expect("plain data"),
             json!(self.engine),
             json!(self.seed),
         );
+        for (language, fuel) in self.limits.languages() {
+            text += &format!(" {} {} {}", language.key(), fuel.fuel_per_turn, fuel.fuel_per_game);
+        }
         blake3::derive_key("ratrace pairings, version 1", text.as_bytes())
     }
 

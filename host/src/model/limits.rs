@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Result, Table};
+use super::{Language, Result, Table};
 
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
@@ -21,6 +21,10 @@ pub const JOBS: u32 = 1_024;
 pub const SHARDS: u32 = 1_000_000;
 
 pub const MODULE_BYTES: usize = 16 * MIB;
+/// In a folder or a zip that is one entry. Together they are at most [`MODULE_BYTES`].
+pub const ENTRY_FILES: usize = 1_000;
+/// For checking or compiling one entry's source in the sandbox.
+pub const COMPILE_FUEL: u64 = 20_000_000_000;
 pub const TABLE_ELEMENTS: usize = 50_000;
 /// For each thread that runs bots: their call stack must fit, with the host's frames around it.
 pub const THREAD_STACK_BYTES: usize = 68 * MIB;
@@ -39,26 +43,90 @@ pub struct Limits {
     pub fuel_per_turn: u64,
     pub fuel_per_game: u64,
     pub memory_mib: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub python: Option<Fuel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub js: Option<Fuel>,
+}
+
+/// The fuel of one language, in place of everyone else's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Fuel {
+    pub fuel_per_turn: u64,
+    pub fuel_per_game: u64,
+}
+
+impl Fuel {
+    fn for_interpreters(self) -> Self {
+        let raised =
+            |fuel: u64, default: u64| if fuel < default { fuel } else { fuel.max(10 * default) };
+        let default = Limits::default();
+        Self {
+            fuel_per_turn: raised(self.fuel_per_turn, default.fuel_per_turn),
+            fuel_per_game: raised(self.fuel_per_game, default.fuel_per_game),
+        }
+    }
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { fuel_per_turn: 100_000_000, fuel_per_game: 1_000_000_000, memory_mib: 64 }
+        Self {
+            fuel_per_turn: 100_000_000,
+            fuel_per_game: 1_000_000_000,
+            memory_mib: 64,
+            python: None,
+            js: None,
+        }
     }
 }
 
 impl Limits {
-    pub const KEYS: [&str; 3] = ["fuel-per-turn", "fuel-per-game", "memory-mib"];
+    /// The first two are a language's too.
+    pub const KEYS: [&str; 5] = ["fuel-per-turn", "fuel-per-game", "memory-mib", "python", "js"];
 
     pub fn read(table: &Table) -> Result<Self> {
-        let fuel = |key: &str| table.read(key, |fuel| fuel.integer(1..=FUEL));
-        let memory = table.read("memory-mib", |memory| memory.integer(1..=MEMORY_MIB))?;
+        let fuel_in =
+            |table: &Table, Fuel { fuel_per_turn, fuel_per_game }: Fuel| -> Result<Fuel> {
+                let fuel = |key: &str| table.read(key, |fuel| fuel.integer(1..=FUEL));
+                Ok(Fuel {
+                    fuel_per_turn: fuel("fuel-per-turn")?.unwrap_or(fuel_per_turn),
+                    fuel_per_game: fuel("fuel-per-game")?.unwrap_or(fuel_per_game),
+                })
+            };
         let default = Self::default();
+        let fuel @ Fuel { fuel_per_turn, fuel_per_game } = fuel_in(table, default.fuel())?;
+        let memory = table.read("memory-mib", |memory| memory.integer(1..=MEMORY_MIB))?;
+        let [python, js] = Language::ALL.map(|language| {
+            table.read(language.key(), |own| fuel_in(own.table()?, fuel.for_interpreters()))
+        });
         Ok(Self {
-            fuel_per_turn: fuel("fuel-per-turn")?.unwrap_or(default.fuel_per_turn),
-            fuel_per_game: fuel("fuel-per-game")?.unwrap_or(default.fuel_per_game),
+            fuel_per_turn,
+            fuel_per_game,
             memory_mib: memory.unwrap_or(default.memory_mib),
+            python: python?,
+            js: js?,
         })
+    }
+
+    fn fuel(self) -> Fuel {
+        Fuel { fuel_per_turn: self.fuel_per_turn, fuel_per_game: self.fuel_per_game }
+    }
+
+    /// The languages that have fuel of their own.
+    pub fn languages(self) -> impl Iterator<Item = (Language, Fuel)> {
+        Language::ALL
+            .into_iter()
+            .zip([self.python, self.js])
+            .filter_map(|(language, fuel)| Some((language, fuel?)))
+    }
+
+    /// The limits of a bot in `language`. Unless it has its own, or the tournament's are below the
+    /// defaults, it gets at least ten times the defaults: a search 100,000 deep needs half of that.
+    pub fn of(self, language: Language) -> Self {
+        let own = self.languages().find(|&(other, _)| other == language).map(|(_, fuel)| fuel);
+        let Fuel { fuel_per_turn, fuel_per_game } = own.unwrap_or(self.fuel().for_interpreters());
+        Self { fuel_per_turn, fuel_per_game, ..self }
     }
 
     pub fn memory_bytes(&self) -> usize {

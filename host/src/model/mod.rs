@@ -3,6 +3,7 @@
 mod error;
 mod game;
 mod key;
+mod language;
 pub mod limits;
 mod pairing;
 mod record;
@@ -15,6 +16,7 @@ mod value;
 pub use error::{Error, ErrorKind, Place, Problem, Result, SourceFile};
 pub use game::{Better, Game, Role, Rules, Settings, Setup};
 pub use key::{GameId, ModuleId};
+pub use language::Language;
 pub use limits::Limits;
 pub use pairing::Pairing;
 pub use record::{Forfeit, PerSeat, PlayedGame, Reason, Record, Score, SeatResult};

@@ -17,6 +17,8 @@ pub struct Tournament {
     pub quarantined: Vec<Quarantined>,
     /// For each bot that is named after its folder, its file's stem.
     pub stems: BTreeMap<String, String>,
+    /// The interpreters that its bots play on.
+    pub runtimes: Vec<ModuleId>,
 }
 
 /// One game's part of a tournament.
@@ -47,8 +49,8 @@ pub struct Quarantined {
 
 impl Tournament {
     pub fn new(name: String, seed: Seed, limits: Limits, engine: String) -> Self {
-        let (divisions, quarantined, stems) = Default::default();
-        Self { name, seed, limits, engine, divisions, quarantined, stems }
+        let (divisions, quarantined, stems, runtimes) = Default::default();
+        Self { name, seed, limits, engine, divisions, quarantined, stems, runtimes }
     }
 
     /// `bots` has a list for each role.
@@ -83,6 +85,11 @@ impl Tournament {
 
     pub fn all_entrants(&self) -> impl Iterator<Item = &Entrant> {
         self.divisions.iter().flat_map(|division| &division.entrants).flatten()
+    }
+
+    /// Everything that a database must hold to play its games again.
+    pub fn modules(&self) -> impl Iterator<Item = &ModuleId> {
+        self.all_entrants().map(|bot| &bot.module).chain(&self.runtimes)
     }
 
     /// Such as "tom against jerry".

@@ -6,6 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{Board, Document, Format, Output, Report};
 use crate::model::Division;
 use crate::model::text::{counted, grouped, listed, printable, shortened};
+use crate::sandbox::RuntimeId;
 use crate::stats::Row;
 
 pub const LEGEND: &str = "Gap is the distance to the leader on the same games, with its 95% interval. \
@@ -48,8 +49,19 @@ impl Report<'_> {
     pub(super) fn conditions_text(&self) -> String {
         let (seed, limits) = (&self.tournament.seed, self.tournament.limits);
         let (turn, game) = (grouped(limits.fuel_per_turn), grouped(limits.fuel_per_game));
+        let runtimes = self.tournament.runtimes.iter().filter_map(|&module| RuntimeId::of(module));
+        let languages = runtimes.map(|RuntimeId { language, .. }| {
+            let fuel = limits.of(language);
+            format!(
+                "; for {}, {} and {}",
+                language.title(),
+                grouped(fuel.fuel_per_turn),
+                grouped(fuel.fuel_per_game)
+            )
+        });
+        let languages = String::from_iter(languages);
         format!(
-            "Seed {seed}. Fuel: {turn} a turn, {game} a game. Memory: {} MiB.",
+            "Seed {seed}. Fuel: {turn} a turn, {game} a game{languages}. Memory: {} MiB.",
             limits.memory_mib
         )
     }

@@ -91,15 +91,17 @@ impl Replay {
     pub(crate) fn write_text(&self, out: &mut dyn Write) -> Result<()> {
         let story = &self.story;
         self.write_heading(out)?;
-        let titles = self.seats().map(|(role, _)| format!("{:>13}", format!("{role} fuel")));
+        let width = self.seats().map(|(role, _)| role.len() + 5).fold(12, usize::max);
+        let titles = self.seats().map(|(role, _)| format!(" {:>width$}", format!("{role} fuel")));
         writeln!(out, "\n{:>5}{}", self.kind().turn, String::from_iter(titles))?;
         let turns = self.seats().map(|(_, history)| history.turns.len()).max().unwrap_or(0);
         for turn in 1..=turns {
             let fuel = self
                 .seats()
                 .map(|(_, history)| history.turns.get(turn - 1).map(|turn| grouped(turn.fuel)));
-            let fuel =
-                String::from_iter(fuel.map(|fuel| format!("{:>13}", fuel.unwrap_or_default())));
+            let fuel = String::from_iter(
+                fuel.map(|fuel| format!(" {:>width$}", fuel.unwrap_or_default())),
+            );
             let caption =
                 if turn <= story.turns() { story.caption(turn) } else { "forfeit".into() };
             writeln!(out, "{turn:>5}{fuel}  {caption}")?;

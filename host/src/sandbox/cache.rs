@@ -27,9 +27,10 @@ impl Compiled {
     }
 }
 
+/// `name` is the module's bytes, or anything else that names only them.
 pub fn compiled(
     engine: &Engine,
-    wasm: &[u8],
+    name: &[u8],
     compile: impl FnOnce() -> wasmtime::Result<Vec<u8>>,
 ) -> wasmtime::Result<Compiled> {
     let Some(folder) = dirs::cache_dir().map(|cache| cache.join("ratrace/modules")) else {
@@ -38,7 +39,7 @@ pub fn compiled(
     let mut settings = DefaultHasher::new();
     engine.precompile_compatibility_hash().hash(&mut settings);
     let key =
-        blake3::Hasher::new().update(&settings.finish().to_le_bytes()).update(wasm).finalize();
+        blake3::Hasher::new().update(&settings.finish().to_le_bytes()).update(name).finalize();
     let checksum = |code: &[u8]| blake3::keyed_hash(key.as_bytes(), code);
     let path = folder.join(key.to_string());
 

@@ -1,8 +1,11 @@
 //! The engine's settings. Any change here that can alter a result needs a new [`Revision`].
 
-use wasmtime::{Config, Engine, PoolingAllocationConfig, WasmFeatures};
+use std::num::NonZeroUsize;
+
+use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig, WasmFeatures};
 
 use super::Revision;
+use super::runtime::IMAGE_BYTES;
 use crate::model::limits::{Limits, MIB, TABLE_ELEMENTS};
 
 /// Fuel counts are pinned by golden tests, which say whether another version is safe.
@@ -19,19 +22,10 @@ pub const FEATURES: WasmFeatures = WasmFeatures::FLOATS
     .union(WasmFeatures::SIMD)
     .union(WasmFeatures::EXTENDED_CONST);
 
-pub fn new(revision: Revision, limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
-    let mut pool = PoolingAllocationConfig::new();
-    pool.total_core_instances(instances)
-        .total_memories(instances)
-        .total_tables(instances)
-        .total_stacks(instances)
-        .max_core_instance_size(8 * MIB)
-        .max_memory_size(limits.memory_bytes())
-        .table_elements(TABLE_ELEMENTS)
-        // Small instances are wiped in place. Asking the system to do it stalls the other cores.
-        .linear_memory_keep_resident(2 * MIB)
-        .table_keep_resident(MIB);
+/// How many calls a trap remembers, to say where a compiled source entry was.
+const FRAMES: NonZeroUsize = NonZeroUsize::new(16).unwrap();
 
+fn config(revision: Revision) -> Config {
     let mut config = Config::new();
     config
         .wasm_features(WasmFeatures::all(), false)
@@ -43,17 +37,56 @@ pub fn new(revision: Revision, limits: &Limits, instances: u32) -> wasmtime::Res
         .async_stack_size(revision.call_stack_bytes() + MIB)
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false)
-        .native_unwind_info(false)
-        // With guard pages, every growth and reset changes the page tables, and threads stop
-        // scaling. Explicit bounds checks need no system call.
-        .signals_based_traps(false)
-        .memory_guard_size(0)
-        .memory_reservation(limits.memory_bytes() as u64)
-        .memory_may_move(false)
-        // A copy-on-write image holds a file open for each bot, and costs page faults in each game.
-        .memory_init_cow(false)
-        .allocation_strategy(pool);
-    Engine::new(&config)
+        .native_unwind_info(false);
+    config
+}
+
+fn pool(instances: u32, memory_bytes: usize) -> PoolingAllocationConfig {
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_core_instances(instances)
+        .total_memories(instances)
+        .total_tables(instances)
+        .total_stacks(instances)
+        .max_core_instance_size(8 * MIB)
+        .max_memory_size(memory_bytes)
+        .table_elements(TABLE_ELEMENTS)
+        // Small instances are wiped in place. Asking the system to do it stalls the other cores.
+        .linear_memory_keep_resident(2 * MIB)
+        .table_keep_resident(MIB);
+    pool
+}
+
+pub fn for_bots(revision: Revision, limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
+    Engine::new(
+        config(revision)
+            .wasm_backtrace_max_frames(Some(FRAMES))
+            // With guard pages, every growth and reset changes the page tables, and threads stop
+            // scaling. Explicit bounds checks need no system call.
+            .signals_based_traps(false)
+            .memory_guard_size(0)
+            .memory_reservation(limits.memory_bytes() as u64)
+            .memory_may_move(false)
+            // A copy-on-write image holds a file open for each bot, and costs page faults in each game.
+            .memory_init_cow(false)
+            .allocation_strategy(pool(instances, limits.memory_bytes())),
+    )
+}
+
+pub fn for_interpreters(
+    revision: Revision,
+    limits: &Limits,
+    instances: u32,
+) -> wasmtime::Result<Engine> {
+    let mut pool = pool(instances, IMAGE_BYTES + limits.memory_bytes());
+    // Where Linux can list the pages that a game wrote, only those are restored, and none is unmapped.
+    if PoolingAllocationConfig::is_pagemap_scan_available() {
+        pool.pagemap_scan(Enabled::Yes).linear_memory_keep_resident(16 * MIB);
+    }
+    Engine::new(config(revision).allocation_strategy(pool))
+}
+
+pub fn for_tools() -> wasmtime::Result<Engine> {
+    Engine::new(&config(Revision::NEWEST))
 }
 
 #[test]

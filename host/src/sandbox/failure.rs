@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use wasmtime::Trap;
+use itertools::Itertools;
+use wasmtime::{Trap, WasmBacktrace};
 
 use super::guest::State;
+use super::runtime::Reported;
 use super::wasi::Exit;
 use crate::model::text::shortened;
 use crate::model::{Forfeit, Reason};
@@ -43,7 +45,12 @@ impl Failure {
         Box::new(match error.downcast_ref::<Trap>() {
             Some(Trap::OutOfFuel) => state.meter.exhausted(),
             Some(&trap) => Reason::Trap.because(describe(trap, state.log.last_words())),
-            None if error.is::<Exit>() => Reason::Trap.because(error.to_string()),
+            None if let Some(exit) = error.downcast_ref::<Exit>() => {
+                Reason::Trap.because(exit.to_string())
+            }
+            None if let Some(Reported(words)) = error.downcast_ref() => {
+                Reason::Trap.because(quoted(words))
+            }
             None => error.downcast().unwrap_or_else(|error| Self::Fault(format!("{error:#}"))),
         })
     }
@@ -54,6 +61,27 @@ impl Failure {
         }
         self
     }
+}
+
+/// Such as ", in think, called from main", from the names that a compiler left in the module.
+pub(super) fn place_of(error: &wasmtime::Error) -> Option<String> {
+    // Where the stack overflows differs between processors.
+    let frames = error
+        .downcast_ref::<WasmBacktrace>()
+        .filter(|_| error.downcast_ref() != Some(&Trap::StackOverflow))?
+        .frames();
+    let names = frames.iter().filter_map(|frame| frame.func_name()).filter_map(|name| match name {
+        "__original_main" | "__main_argc_argv" | "__main_void" => Some("main"),
+        _ if name.starts_with('_')
+            || name == "abort"
+            || name.split('(').next()?.contains("std::") =>
+        {
+            None
+        }
+        _ => Some(name.split('(').next()?),
+    });
+    let names = Vec::from_iter(names.dedup().take(3));
+    (!names.is_empty()).then(|| format!(", in {}", quoted(&names.join(", called from "))))
 }
 
 fn describe(trap: Trap, last_words: String) -> String {

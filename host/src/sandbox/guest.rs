@@ -36,7 +36,13 @@ impl State {
         Self {
             briefing,
             meter: Meter { limits, spent: 0, granted: 0 },
-            ceiling: Ceiling { cap: limits.memory_bytes(), peak: 0, is_within_maximum: false },
+            ceiling: Ceiling {
+                cap: limits.memory_bytes(),
+                free: 0,
+                table_elements: TABLE_ELEMENTS,
+                peak: 0,
+                is_within_maximum: false,
+            },
             log: Log::new(briefing.keeps_log),
             world: World::new(briefing.seed),
             input: VecDeque::new(),
@@ -158,6 +164,9 @@ impl Bytes<'_> {
 /// Ends the game at the first growth that cannot be granted, and says whose fault that was.
 pub struct Ceiling {
     cap: usize,
+    /// The bytes that are a runtime's own, and do not count.
+    pub free: usize,
+    pub table_elements: usize,
     pub peak: usize,
     /// Whether the growth under way is one that the module's own type allows.
     is_within_maximum: bool,
@@ -174,12 +183,13 @@ impl ResourceLimiter for Ceiling {
         desired: usize,
         maximum: Option<usize>,
     ) -> wasmtime::Result<bool> {
-        if desired > self.cap {
-            let (desired, cap) = (desired.div_ceil(MIB), self.cap / MIB);
+        let counted = desired.saturating_sub(self.free);
+        if counted > self.cap {
+            let (desired, cap) = (counted.div_ceil(MIB), self.cap / MIB);
             return out_of_memory(format!("it asked for {desired} MiB, and memory-mib is {cap}"));
         }
         self.is_within_maximum = maximum.is_none_or(|maximum| desired <= maximum);
-        self.peak = desired;
+        self.peak = counted;
         Ok(true)
     }
 
@@ -197,9 +207,11 @@ impl ResourceLimiter for Ceiling {
         desired: usize,
         _: Option<usize>,
     ) -> wasmtime::Result<bool> {
-        match desired {
-            0..=TABLE_ELEMENTS => Ok(true),
-            _ => out_of_memory(format!("it asked for a table of over {TABLE_ELEMENTS} elements")),
+        match desired <= self.table_elements {
+            true => Ok(true),
+            false => {
+                out_of_memory(format!("it asked for a table of over {TABLE_ELEMENTS} elements"))
+            }
         }
     }
 

@@ -6,6 +6,7 @@ mod bounds;
 mod cache;
 mod engine;
 mod failure;
+mod files;
 mod guard;
 mod guest;
 mod imports;
@@ -13,18 +14,25 @@ mod log;
 mod metering;
 mod revision;
 mod rewrite;
+mod runtime;
 mod shape;
 mod stdio_bot;
+mod tool;
 mod wasi;
 
 pub use abi_bot::{AbiBot, Prompt};
 pub use engine::WASMTIME;
 pub use failure::Failure;
+pub use files::Files;
 pub use revision::Revision;
+pub use runtime::{Runtime, RuntimeId};
 pub use shape::{ABI_VERSION, COMMAND, Entrance, Shape};
 pub use stdio_bot::StdioBot;
+pub use tool::{Job, Tool};
 
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use wasmtime::{Engine, InstancePre, Linker, Module};
 
@@ -32,8 +40,10 @@ use crate::model::text::shortened;
 use crate::model::{Error, Limits, Reason, Result};
 use abi_bot::Exports;
 use cache::Compiled;
+use files::FileSystem;
 use guard::Guard;
 use guest::{Guest, State};
+use runtime::{Interpreters, Script};
 
 pub struct Sandbox {
     engine: Engine,
@@ -41,6 +51,10 @@ pub struct Sandbox {
     limits: Limits,
     for_abi_bots: Linker<Guest>,
     for_stdio_bots: Linker<Guest>,
+    instances: usize,
+    /// Made when the first runtime is needed.
+    interpreters: Option<Interpreters>,
+    runtimes: HashMap<RuntimeId, Runtime>,
 }
 
 /// A compiled module.
@@ -54,6 +68,8 @@ pub struct Bot {
     limits: Limits,
     /// `None` for a stdio bot.
     entrance: Option<(Entrance, Exports)>,
+    /// If the program is a runtime, what it plays.
+    script: Option<Arc<Script>>,
 }
 
 /// What a bot is given for one game.
@@ -74,15 +90,44 @@ impl Sandbox {
     /// A sandbox with room for `instances` at once.
     pub fn new(revision: Revision, limits: Limits, instances: usize) -> Result<Self> {
         let build = || {
-            let engine = engine::new(revision, &limits, instances as u32)?;
+            let engine = engine::for_bots(revision, &limits, instances as u32)?;
             let for_abi_bots = imports::linker(&engine, revision)?;
             let mut for_stdio_bots = for_abi_bots.clone();
             stdio_bot::link(&mut for_stdio_bots)?;
-            wasmtime::error::Ok(Self { engine, revision, limits, for_abi_bots, for_stdio_bots })
+            wasmtime::error::Ok(Self {
+                engine,
+                revision,
+                limits,
+                for_abi_bots,
+                for_stdio_bots,
+                instances,
+                interpreters: None,
+                runtimes: HashMap::new(),
+            })
         };
-        build().map_err(|error| {
-            Error::fault(format!("cannot set up the sandbox (try fewer --jobs): {error:#}"))
-        })
+        build().map_err(cannot_set_up)
+    }
+
+    /// Makes a runtime ready, given its gzipped module. `on_compile` is called if that will take a while.
+    pub fn add_runtime(
+        &mut self,
+        id: RuntimeId,
+        gzipped: &[u8],
+        on_compile: impl FnOnce(),
+    ) -> Result<()> {
+        let interpreters = match &mut self.interpreters {
+            Some(interpreters) => interpreters,
+            none => none.insert(
+                Interpreters::new(self.revision, self.limits, self.instances)
+                    .map_err(cannot_set_up)?,
+            ),
+        };
+        self.runtimes.insert(id, interpreters.load(id, gzipped, on_compile)?);
+        Ok(())
+    }
+
+    pub fn runtime(&self, id: RuntimeId) -> Option<&Runtime> {
+        self.runtimes.get(&id)
     }
 
     pub fn limits(&self) -> &Limits {
@@ -110,6 +155,10 @@ impl Sandbox {
 
     /// A copy in this sandbox of a bot from another with the same limits. Nothing is compiled.
     pub fn adopt(&self, bot: &Bot) -> Result<Bot> {
+        if bot.script.is_some() {
+            // A game takes so long that threads seldom meet at the shared engine's locks.
+            return Ok(bot.clone());
+        }
         let compiled = Compiled::of(bot.linked.module()).map_err(cannot_load)?;
         self.bot(&self.load(&compiled)?, bot.entrance.as_ref().map(|&(entrance, _)| entrance))
     }
@@ -125,8 +174,12 @@ impl Sandbox {
             entrance.and_then(|entrance| Some((entrance, Exports::find(module, entrance)?)));
         let linker = if entrance.is_some() { &self.for_abi_bots } else { &self.for_stdio_bots };
         let linked = linker.instantiate_pre(module).map_err(cannot_load)?;
-        Ok(Bot { linked, revision: self.revision, limits: self.limits, entrance })
+        Ok(Bot { linked, revision: self.revision, limits: self.limits, entrance, script: None })
     }
+}
+
+fn cannot_set_up(error: wasmtime::Error) -> Error {
+    Error::fault(format!("cannot set up the sandbox (try fewer --jobs): {error:#}"))
 }
 
 fn cannot_load(error: wasmtime::Error) -> Error {
@@ -134,8 +187,16 @@ fn cannot_load(error: wasmtime::Error) -> Error {
 }
 
 impl Bot {
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
     pub fn instance(&self, briefing: Briefing) -> Instance<'_> {
-        let state = State::new(self.limits, briefing);
+        let mut state = State::new(self.limits, briefing);
+        if let Some(script) = &self.script {
+            state.world.files = Some(FileSystem::new(script.files.clone(), false));
+            state.ceiling.free = script.own_memory;
+        }
         let guard = (self.revision == Revision::One).then(Guard::new);
         match &self.entrance {
             Some((_, exports)) => Instance::Abi(AbiBot::new(&self.linked, exports, state, guard)),

@@ -12,6 +12,8 @@ use crate::model::text::{grouped, shortened};
 
 pub const ABI_VERSION: u32 = 1;
 pub const COMMAND: &str = "_start";
+/// An export of the modules that we compile from source. Their forfeits say in which function they were.
+pub const SOURCE_MARK: &str = "ratrace_source";
 pub const INITIALIZE: &str = "_initialize";
 
 const PAGE_BYTES: u64 = 1 << 16;
@@ -61,7 +63,7 @@ impl<'a> Shape<'a> {
             _ if bytes.trim_ascii_start().starts_with(b"(module") => {
                 "it is not wasm but WebAssembly text: convert it with wat2wasm"
             }
-            _ => "it is not wasm: hand in the compiled .wasm file, not source code, an archive or a native program",
+            _ => "it is not wasm: source code needs a name that ends in .py, .js, .c or .cpp, and a native program cannot play",
         }
         .into())
     }

@@ -7,12 +7,13 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker};
 
-use wasmtime::{Caller, InstancePre, Linker, Store};
+use wasmtime::{Caller, Instance, InstancePre, Linker, Store};
 
-use super::failure::with_last_words;
+use super::failure::{place_of, with_last_words};
 use super::guard::Guard;
 use super::guest::{Guest, State, begin_turn, end_turn};
-use super::shape::COMMAND;
+use super::runtime::{self, Reported};
+use super::shape::{COMMAND, SOURCE_MARK};
 use super::wasi::{self, Exit};
 use super::{Failure, Reason};
 use crate::model::limits::{LINE_BYTES, STARTUP_FUEL};
@@ -81,6 +82,12 @@ impl<'a> StdioBot<'a> {
     fn silence(&mut self) -> Box<Failure> {
         let detail = "it read again with no move written: end each move with a newline, and flush \
                       (`fflush(stdout)` or `std::endl`); a `scanf` format must not end in a space or `\\n`";
+        let is_script = self.state().world.files.is_some();
+        let detail = if is_script {
+            "it read again with no move written: print one line for each move, and read a line at a time"
+        } else {
+            detail
+        };
         let ending = if let Life::Ended(failure) = &mut self.life { failure.take() } else { None };
         ending.unwrap_or_else(|| Reason::Protocol.because(detail).into())
     }
@@ -120,34 +127,51 @@ fn hand_over(guest: &mut Guest) {
 /// Runs the program until it ends. To the game, any end is a failure to move.
 async fn live(linked: &InstancePre<Guest>, mut store: Store<Guest>) -> Box<Failure> {
     hand_over(store.data_mut());
+    let is_script = store.data().state.world.files.is_some();
     let instantiate = async {
         store.set_fuel(STARTUP_FUEL)?;
-        linked.instantiate_async(&mut store).await?.get_typed_func::<(), ()>(&mut store, COMMAND)
+        let instance = linked.instantiate_async(&mut store).await?;
+        if is_script {
+            runtime::call(&mut store, instance, "load").await?;
+        }
+        wasmtime::error::Ok(instance)
     };
     let failure = match instantiate.await {
-        Ok(main) => {
-            let run = async {
-                begin_turn(&mut store)?;
-                let status = match main.call_async(&mut store, ()).await {
-                    Ok(()) => 0,
-                    Err(error) => error.downcast::<Exit>()?.0,
-                };
-                end_turn(&mut store).map(|()| status)
-            };
-            let result = run.await;
-            let state = &mut store.data_mut().state;
-            match result {
-                Ok(status) => {
-                    let what = format!("it exited with status {status} before the game was over");
-                    Reason::Protocol.because(with_last_words(what, &state.log.last_words())).into()
-                }
-                Err(error) => Failure::of(error, state),
+        Ok(instance) => match run(&mut store, instance).await {
+            Ok(status) => {
+                let what = format!("it exited with status {status} before the game was over");
+                Reason::Protocol
+                    .because(with_last_words(what, &store.data().state.log.last_words()))
+                    .into()
             }
-        }
+            Err(error) => {
+                let place =
+                    place_of(&error).filter(|_| linked.module().get_export(SOURCE_MARK).is_some());
+                let is_reported = error.is::<Reported>();
+                let mut failure = Failure::of(error, &mut store.data_mut().state);
+                if is_script {
+                    runtime::explain(&mut store, instance, &mut failure, is_reported).await;
+                } else if let Failure::Forfeit(forfeit) = &mut *failure {
+                    forfeit.detail.extend(place);
+                }
+                failure
+            }
+        },
         Err(error) => Failure::of(error, &mut store.data_mut().state).while_starting(),
     };
     hand_over(store.data_mut());
     failure
+}
+
+/// Gives the program's exit status.
+async fn run(store: &mut Store<Guest>, instance: Instance) -> wasmtime::Result<i32> {
+    let main = instance.get_typed_func::<(), ()>(&mut *store, COMMAND)?;
+    begin_turn(&mut *store)?;
+    let status = match main.call_async(&mut *store, ()).await {
+        Ok(()) => 0,
+        Err(error) => error.downcast::<Exit>()?.0,
+    };
+    end_turn(store).map(|()| status)
 }
 
 pub fn link(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
@@ -156,7 +180,10 @@ pub fn link(linker: &mut Linker<Guest>) -> wasmtime::Result<()> {
         "fd_read",
         |mut caller, request @ (fd, ..): wasi::Transfer| {
             Box::new(async move {
-                if fd == 0 && caller.data().state.input.is_empty() {
+                if fd == 0
+                    && caller.data().state.input.is_empty()
+                    && !caller.data().state.world.is_over
+                {
                     wait_for_input(&mut caller).await?;
                 }
                 wasi::fd_read(caller, request)

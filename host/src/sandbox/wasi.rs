@@ -6,17 +6,18 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use wasmtime::{Caller, Linker, Result};
 
+use super::files::{self, FileSystem};
 use super::guest::{Bytes, Guest, State, charge, open};
 use super::{Reason, Revision};
 use crate::model::limits::UNREAD_OUTPUT_BYTES;
 
 pub const MODULE: &str = "wasi_snapshot_preview1";
 
-const OK: i32 = 0;
-const BAD_DESCRIPTOR: i32 = 8;
-const INVALID: i32 = 28;
+pub const OK: i32 = 0;
+pub const BAD_DESCRIPTOR: i32 = 8;
+pub const INVALID: i32 = 28;
 pub const NOT_SUPPORTED: i32 = 52;
-const IS_A_PIPE: i32 = 70;
+pub const IS_A_PIPE: i32 = 70;
 
 const REAL_TIME: u32 = 0;
 const MONOTONIC: u32 = 1;
@@ -24,7 +25,6 @@ const NANOSECONDS: u64 = 1_000_000_000;
 const MOST_VECTORS: u32 = 1_024;
 /// What each buffer of a read or write counts as, in bytes, on top of its length.
 const VECTOR_BYTES: u64 = 32;
-const PROGRAM_NAME: &[u8] = b"bot\0";
 
 /// The bot called `proc_exit`.
 #[derive(Debug, thiserror::Error)]
@@ -36,11 +36,30 @@ pub struct World {
     entropy: Option<Box<ChaCha8Rng>>,
     slept: u64,
     pub has_flooded: bool,
+    /// Whether no moves are wanted any more. Then input is empty, and output goes to the log.
+    pub is_over: bool,
+    pub files: Option<Box<FileSystem>>,
+    /// With none, the program's only argument is its name, `bot`.
+    pub arguments: Vec<String>,
 }
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        Self { seed, entropy: None, slept: 0, has_flooded: false }
+        Self {
+            seed,
+            entropy: None,
+            slept: 0,
+            has_flooded: false,
+            is_over: false,
+            files: None,
+            arguments: Vec::new(),
+        }
+    }
+
+    /// Each with a zero byte after it.
+    fn argument_bytes(&self) -> Vec<u8> {
+        let joined = self.arguments.join("\0");
+        [if joined.is_empty() { "bot" } else { &joined }, "\0"].concat().into()
     }
 
     /// A unit of fuel is a nanosecond. Programs seed their dice from clocks, so these follow the seed.
@@ -67,10 +86,19 @@ pub fn link(linker: &mut Linker<Guest>, revision: Revision) -> Result<()> {
     type C<'a> = Caller<'a, Guest>;
     linker
         .func_wrap(MODULE, "args_sizes_get", move |caller: C, count: u32, size: u32| {
-            answer(caller, &[(count, &word(1)), (size, &word(PROGRAM_NAME.len() as u32))], OK)
+            let bytes = caller.data().state.world.argument_bytes();
+            let arguments = bytes.iter().filter(|&&byte| byte == 0).count();
+            answer(
+                caller,
+                &[(count, &word(arguments as u32)), (size, &word(bytes.len() as u32))],
+                OK,
+            )
         })?
         .func_wrap(MODULE, "args_get", move |caller: C, list: u32, text: u32| {
-            answer(caller, &[(list, &word(text)), (text, PROGRAM_NAME)], OK)
+            let bytes = caller.data().state.world.argument_bytes();
+            let starts = (0..bytes.len()).filter(|&at| at == 0 || bytes[at - 1] == 0);
+            let pointers = Vec::from_iter(starts.flat_map(|at| word(text.wrapping_add(at as u32))));
+            answer(caller, &[(list, &pointers), (text, &bytes)], OK)
         })?
         .func_wrap(MODULE, "environ_sizes_get", move |caller: C, count: u32, size: u32| {
             answer(caller, &[(count, &word(0)), (size, &word(0))], OK)
@@ -130,7 +158,7 @@ fn field<const N: usize>(record: &[u8], offset: usize) -> [u8; N] {
 }
 
 /// The buffer that item `index` of a list of vectors points to.
-fn buffer<'a>(memory: &'a mut Bytes, vectors: u32, index: u32) -> Result<&'a mut [u8]> {
+pub fn buffer<'a>(memory: &'a mut Bytes, vectors: u32, index: u32) -> Result<&'a mut [u8]> {
     let vector = memory.at(vectors.saturating_add(8 * index), 8)?;
     let [pointer, length] = [0, 4].map(|offset| u32::from_le_bytes(field(vector, offset)));
     Ok(memory.at(pointer, length.into())?)
@@ -160,12 +188,19 @@ fn transfer(
 }
 
 pub fn fd_read(mut caller: Caller<Guest>, request: Transfer) -> Result<i32> {
+    if request.0 > 2 && caller.data().state.world.files.is_some() {
+        return files::read(caller, request, None);
+    }
     caller.data_mut().state.input.make_contiguous();
     transfer(caller, request, &[0], |state, buffer| Ok(state.input.read(buffer)?))
 }
 
 fn fd_write(caller: Caller<Guest>, request @ (fd, ..): Transfer) -> Result<i32> {
-    let holds_moves = fd == 1 && caller.data().handover.is_some();
+    let Guest { state, handover, .. } = caller.data();
+    if fd > 2 && state.world.files.is_some() {
+        return files::write(caller, request);
+    }
+    let holds_moves = fd == 1 && handover.is_some() && !state.world.is_over;
     transfer(caller, request, &[1, 2], |state, bytes| {
         if !holds_moves {
             state.log.add_stream(bytes);

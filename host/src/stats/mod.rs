@@ -15,15 +15,15 @@ pub use standings::{Leaderboard, Row, Standings};
 
 use std::ops::Range;
 
-use crate::model::{Pairing, Record, Result, SeatResult};
+use crate::model::{Pairing, Result, SeatResult};
 
 /// The games of one division.
 pub trait Source {
     /// Visits each pairing's games among `indices`, in order.
-    fn each_record(
+    fn each_game(
         &self,
         indices: Range<u32>,
-        visit: impl FnMut(Pairing, u32, &Record),
+        visit: impl FnMut(Pairing, u32, &[Figures]),
     ) -> Result<()>;
 
     /// The same with only each seat's score, which is quicker to read.
@@ -32,6 +32,22 @@ pub trait Source {
         indices: Range<u32>,
         visit: impl FnMut(Pairing, u32, &[f64]),
     ) -> Result<()>;
+}
+
+/// The numbers in one seat's result. Reading its words as well takes half as long again.
+#[derive(Clone, Copy, Default)]
+pub struct Figures {
+    pub score: f64,
+    pub has_won: bool,
+    pub has_forfeited: bool,
+    pub turns: u32,
+    pub fuel: u64,
+}
+
+impl From<&SeatResult> for Figures {
+    fn from(&SeatResult { score, has_won, ref forfeit, turns, fuel }: &SeatResult) -> Self {
+        Self { score, has_won, has_forfeited: forfeit.is_some(), turns, fuel }
+    }
 }
 
 /// Sums over one bot's games.
@@ -46,10 +62,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, result: &SeatResult) {
+    fn add(&mut self, result: Figures) {
         self.games += 1;
         self.wins += u64::from(result.has_won);
-        self.forfeits += u64::from(result.forfeit.is_some());
+        self.forfeits += u64::from(result.has_forfeited);
         self.total += result.score;
         self.turns += f64::from(result.turns);
         self.fuel += result.fuel as f64;

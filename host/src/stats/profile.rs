@@ -41,7 +41,7 @@ impl Profile {
         let opponents =
             others.map(|other| Some((game.role_number(other), seated.game.pairing.place(other))));
         for opponent in opponents.chain((game.seats == 1).then_some(None)) {
-            self.opponents.entry(opponent).or_default().add(result);
+            self.opponents.entry(opponent).or_default().add(result.into());
         }
         *self.histogram.entry(bin_of(result.score.round() as i32)).or_default() += 1;
         if let Some(forfeit) = &result.forfeit {

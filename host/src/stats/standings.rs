@@ -114,9 +114,9 @@ impl Sums {
         let mut sums =
             Self { tallies: tallies.collect(), cross: CrossTable::of(division), games: 0 };
         let game = &division.setup.game;
-        source.each_record(0..games, |pairing, _, record| {
+        source.each_game(0..games, |pairing, _, seats| {
             sums.games += 1;
-            for (seat, result) in record.seats.iter().enumerate() {
+            for (seat, &result) in seats.iter().enumerate() {
                 let role = game.role_number(seat);
                 sums.tallies[role][pairing.place(seat)].add(result);
                 if let (0, Some(cross)) = (role, &mut sums.cross) {
@@ -157,7 +157,7 @@ impl Standings {
 /// How many games every pairing has from its first, without a gap.
 fn games_that_all_have(division: &Division, source: &impl Source) -> Result<u32> {
     let mut runs: Vec<(Pairing, u32)> = Vec::new();
-    source.each_record(0..division.setup.games, |pairing, index, _| match runs.last_mut() {
+    source.each_game(0..division.setup.games, |pairing, index, _| match runs.last_mut() {
         Some((last, length)) if *last == pairing => *length += u32::from(*length == index),
         _ => runs.push((pairing, u32::from(index == 0))),
     })?;

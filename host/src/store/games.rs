@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use rusqlite::types::ValueRef;
 use rusqlite::{Row, params};
 
 use super::{GAMES, Store, WANTED, row};
 use crate::model::{Error, Pairing, PerSeat, Record, Result, Tournament};
-use crate::stats::Source;
+use crate::stats::{Figures, Source};
 
 /// Games are read in chunks, so that a slow reader of our output never holds the file's lock.
 const CHUNK: usize = 2_048;
@@ -192,6 +193,15 @@ struct DivisionGames<'a> {
 }
 
 impl DivisionGames<'_> {
+    fn seats(&self) -> usize {
+        self.tournament.divisions[self.division].setup.game.seats
+    }
+
+    /// The one score of every seat, or else the JSON of all their results.
+    fn score_column(&self) -> &'static str {
+        if self.has_seats { "coalesce(seats, score)" } else { "score" }
+    }
+
     /// `visit` is given the number of seats too, and says whether the row made sense.
     fn scan(
         &self,
@@ -200,7 +210,7 @@ impl DivisionGames<'_> {
         mut visit: impl FnMut(Pairing, u32, &Row, usize) -> Option<()>,
     ) -> Result<()> {
         let (select, mut is_sound) = (select(columns), true);
-        let seats = self.tournament.divisions[self.division].setup.game.seats;
+        let seats = self.seats();
         for (pairing, &id) in self.tournament.pairings_of(self.division).zip(&self.rows) {
             self.store.scan(&select, PairingRow { id, seats }, &indices, |index, row| {
                 is_sound &= visit(pairing, index, row, seats).is_some();
@@ -212,13 +222,39 @@ impl DivisionGames<'_> {
 }
 
 impl Source for DivisionGames<'_> {
-    fn each_record(
+    fn each_game(
         &self,
         indices: Range<u32>,
-        mut visit: impl FnMut(Pairing, u32, &Record),
+        mut visit: impl FnMut(Pairing, u32, &[Figures]),
     ) -> Result<()> {
-        self.scan("*", indices, |pairing, index, row, seats| {
-            row::decode(row, seats).map(|record| visit(pairing, index, &record))
+        // Each column costs a call into SQLite, so the winner and the forfeiter share one.
+        let usage = ["first_turns, first_fuel", "second_turns, second_fuel"];
+        let usage = usage[..self.seats().min(2)].join(", ");
+        let columns = format!(
+            "{}, idx, coalesce(winner, 2) + 3 * coalesce(forfeiter, 2), {usage}",
+            self.score_column()
+        );
+        self.scan(&columns, indices, |pairing, index, row, seats| {
+            let number = |column: usize| row.get_ref(column).ok()?.as_i64().ok();
+            let ValueRef::Integer(score) = row.get_ref(0).ok()? else {
+                let results = row::from_json(row.get_ref(0).ok()?.as_str().ok()?, seats)?;
+                visit(pairing, index, &PerSeat::from_iter(results.iter().map(Figures::from)));
+                return Some(());
+            };
+            let (both, mut figures) = (number(2)? as usize, [Figures::default(); 2]);
+            for (seat, figures) in figures.get_mut(..seats)?.iter_mut().enumerate() {
+                let (turns, fuel) =
+                    (number(3 + 2 * seat)? as u32, number(4 + 2 * seat)?.cast_unsigned());
+                *figures = Figures {
+                    score: score as f64,
+                    has_won: both % 3 == seat,
+                    has_forfeited: both / 3 == seat,
+                    turns,
+                    fuel,
+                };
+            }
+            visit(pairing, index, &figures[..seats]);
+            Some(())
         })
     }
 
@@ -227,18 +263,25 @@ impl Source for DivisionGames<'_> {
         indices: Range<u32>,
         mut visit: impl FnMut(Pairing, u32, &[f64]),
     ) -> Result<()> {
-        let columns = if self.has_seats { "coalesce(seats, score), idx" } else { "score, idx" };
-        self.scan(columns, indices, |pairing, index, row, seats| {
-            let stored = row.get_ref(0).ok()?;
-            let scores: PerSeat<f64> = match stored.as_i64() {
-                Ok(score) => PerSeat::from_elem(score as f64, seats),
-                Err(_) => row::from_json(stored.as_str().ok()?, seats)?
-                    .iter()
-                    .map(|seat| seat.score)
-                    .collect(),
-            };
-            visit(pairing, index, &scores);
-            Some(())
-        })
+        self.scan(
+            &format!("{}, idx", self.score_column()),
+            indices,
+            |pairing, index, row, seats| {
+                match row.get_ref(0).ok()? {
+                    ValueRef::Integer(score) => {
+                        visit(pairing, index, [score as f64; 2].get(..seats)?)
+                    }
+                    json => {
+                        let results = row::from_json(json.as_str().ok()?, seats)?;
+                        visit(
+                            pairing,
+                            index,
+                            &PerSeat::from_iter(results.iter().map(|seat| seat.score)),
+                        );
+                    }
+                }
+                Some(())
+            },
+        )
     }
 }

@@ -18,6 +18,8 @@ pub struct Manifest {
     quarantined: Vec<Quarantined>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     stems: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    runtimes: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +53,7 @@ impl Manifest {
             games: tournament.divisions.iter().map(section).collect(),
             quarantined: tournament.quarantined.clone(),
             stems: tournament.stems.clone(),
+            runtimes: tournament.runtimes.iter().map(ModuleId::to_string).collect(),
         }
     }
 
@@ -83,6 +86,8 @@ impl Manifest {
         let mut tournament =
             Tournament::new(manifest.name, manifest.seed.parse().ok()?, limits, manifest.engine);
         (tournament.quarantined, tournament.stems) = (manifest.quarantined, manifest.stems);
+        tournament.runtimes =
+            manifest.runtimes.iter().map(|hash| hash.parse().ok()).collect::<Option<_>>()?;
         for entry in tournament.quarantined.iter_mut().filter(|entry| entry.game.is_empty()) {
             entry.game = NativeRole::named(&entry.role)?.game.name.into();
         }

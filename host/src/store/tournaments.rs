@@ -18,7 +18,7 @@ impl Store {
         let has_shared_scores =
             tournament.divisions.iter().all(|division| division.setup.game.shares_score);
         self.need_format(if has_shared_scores { 1 } else { 2 })?;
-        for module in tournament.all_entrants().map(|entrant| &entrant.module) {
+        for module in tournament.modules() {
             let hash = module.to_string();
             if !self.has_module(module)?
                 && let Some(bytes) = bytes_of(module)?

@@ -10,12 +10,17 @@ fn install_and_use(install: &str) {
          install() {{ cargo install --quiet --root \"$PWD/prefix\" --target-dir '{target}' \"$@\"; }}
          {install}
          rm -rf checkout ratrace-*; export PATH=\"$PWD/prefix/bin:{path}\"
-         ratrace run; ratrace new cat tom; cd tom; ratrace run",
+         ratrace run; ratrace new cat tom; cd tom; ratrace run
+         ratrace new guesser py --language python; cd py; ratrace run",
         project = project("").display(),
         target = target.display(),
         path = wasm_path(),
     );
-    desk.shell(&script).ok().says("played 7000 games").says("played 2000 games");
+    desk.shell(&script)
+        .ok()
+        .says("played 7000 games")
+        .says("played 2000 games")
+        .says("played 5000 games");
 }
 
 #[test]
@@ -23,6 +28,7 @@ fn install_and_use(install: &str) {
 fn it_installs_from_packages() {
     install_and_use(
         "(cd checkout && cargo package --quiet --no-verify -p ratrace-sdk -p ratrace)
+         test -z \"$(find checkout/target/package -name '*.crate' -size +9765k)\"
          for package in checkout/target/package/*.crate; do tar xf \"$package\"; done
          install --locked --path ratrace-[0-9]* --config \"patch.crates-io.ratrace-sdk.path = '$(echo \"$PWD\"/ratrace-sdk-*)'\"",
     );

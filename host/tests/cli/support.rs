@@ -99,6 +99,7 @@ impl Desk {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        command.env("XDG_DATA_HOME", self.path("no data"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("CARGO_TARGET_DIR");
         command
     }

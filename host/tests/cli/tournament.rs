@@ -270,6 +270,7 @@ fn every_command_has_examples_and_the_version_names_the_abi_and_engine() {
         "judge fluffy-cat",
         "stdio",
         "bots",
+        "setup",
         "completions",
     ]) {
         desk.run(&format!("{command} --help")).ok().says("Examples:");

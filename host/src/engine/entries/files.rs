@@ -1,16 +1,12 @@
-//! Finds and reads the modules that an entry names.
+//! Finds the files that an entry names.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::glob::glob;
-use super::{bundled, cargo, names};
+use super::{bundled, cargo, is_source_folder, names};
 use crate::engine::Runner;
 use crate::engine::spec::{Entry, Source};
-use crate::model::limits::MODULE_BYTES;
 use crate::model::text::listed;
 use crate::model::{Error, Place, Result};
 
@@ -29,18 +25,6 @@ pub struct Found {
 pub enum Origin {
     Bundled(&'static [u8]),
     File(PathBuf),
-}
-
-impl Origin {
-    /// Its bytes, or the reason to quarantine it.
-    pub fn read(self) -> Result<Cow<'static, [u8]>, String> {
-        match self {
-            Self::Bundled(bytes) => Ok(bytes.into()),
-            Self::File(path) => {
-                read(&path).map(Cow::Owned).map_err(|error| format!("it cannot be read: {error}"))
-            }
-        }
-    }
 }
 
 pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
@@ -69,8 +53,13 @@ pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>>
 
 /// At least one bot, each with its default name.
 fn locate(runner: &Runner, source: &Source, folder: &Path) -> Result<Vec<(String, Origin)>> {
-    let by_stem =
-        |path: PathBuf| (names::spelled(path.file_stem().unwrap_or_default()), Origin::File(path));
+    let by_stem = |path: PathBuf| {
+        let whole = path.canonicalize().ok().filter(|_| path.is_dir());
+        let name = whole
+            .as_deref()
+            .map_or(path.file_stem(), |whole| path.file_name().or(whole.file_name()));
+        (names::spelled(name.unwrap_or_default()), Origin::File(path))
+    };
     match source {
         Source::Builtin(name) => {
             bundled::named(name).map(|bot| vec![(name.clone(), Origin::Bundled(bot.bytes))])
@@ -84,9 +73,9 @@ fn locate(runner: &Runner, source: &Source, folder: &Path) -> Result<Vec<(String
 
 fn matches(runner: &Runner, folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>> {
     let (literal, shown) = (folder.join(pattern), pattern.display());
-    if literal.is_dir() {
+    if literal.is_dir() && !is_source_folder(&literal) {
         let fix = format!(
-            "write \"{shown}/*.wasm\" for the modules in it, or {{ build = \"{shown}\" }} for a crate"
+            "write \"{shown}/*\" for the bots in it, give it a main.py or main.js if it is one bot, or write {{ build = \"{shown}\" }} for a crate"
         );
         return Err(Error::bad_input(format!("`{shown}` is a folder"), fix));
     } else if literal.exists() {
@@ -119,20 +108,4 @@ fn warn_of_folders_left_out(runner: &Runner, folder: &Path, pattern: &Path, path
             listed(names, "and")
         ));
     }
-}
-
-/// Reads no further than it takes to know that a file is too large.
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is a folder or a device, not a file"));
-    }
-    let mut bytes = Vec::new();
-    let file = File::open(path)?;
-    if file.metadata()?.len() > MODULE_BYTES as u64 {
-        return Err(io::Error::other(
-            "the file is over the limit of 16 MiB; build with --release, and strip it",
-        ));
-    }
-    file.take(MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -5,19 +5,26 @@ mod cargo;
 mod files;
 mod glob;
 mod names;
+mod source;
 
 pub use bundled::{BUNDLED, Bundled};
+pub use source::is_source_folder;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
+use rayon::prelude::*;
+
+use super::compiler::Compilers;
 use super::spec::{Entry, List, Section, Source};
-use super::{Runner, TournamentSpec};
+use super::{Runner, Stage, TournamentSpec, script};
 use crate::model::limits::{BOTS_PER_ROLE, PAIRINGS};
 use crate::model::text::grouped;
 use crate::model::{Error, ModuleId, Place, Result, Setup};
-use files::Found;
+use crate::sandbox::Files;
+use files::{Found, Origin};
+use source::Contents;
 
 /// The bytes of every module, each once.
 pub type Modules = HashMap<ModuleId, Cow<'static, [u8]>>;
@@ -30,6 +37,15 @@ pub struct Submission {
     pub stem: Option<String>,
     /// Its module, or why it has none.
     pub module: Result<ModuleId, String>,
+    /// For a lone source file, the name that it plays under, and its own.
+    file_names: Option<(&'static str, String)>,
+}
+
+impl Submission {
+    /// `text`, with its file called what its author calls it.
+    pub fn in_own_words(&self, text: &str) -> String {
+        self.file_names.as_ref().map_or_else(|| text.into(), |(main, own)| text.replace(main, own))
+    }
 }
 
 /// Everyone who wants to play one game.
@@ -42,12 +58,13 @@ pub struct Field {
 /// Finds, builds and reads bots.
 pub struct Collector<'a> {
     runner: &'a Runner,
+    compilers: Compilers,
     pub modules: Modules,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(runner: &'a Runner) -> Self {
-        Self { runner, modules: Modules::new() }
+        Self { runner, compilers: Compilers::default(), modules: Modules::new() }
     }
 
     pub fn field(
@@ -60,26 +77,28 @@ impl<'a> Collector<'a> {
         if setup.game.pairing_count(found.iter().map(Vec::len)) > PAIRINGS {
             return Err(too_many(PAIRINGS, "pairings in a game").at(&lists[0].place));
         }
-        let lists =
-            lists.iter().zip(found).map(|(list, found)| (list.place.clone(), self.read_all(found)));
-        Ok(Field { setup: setup.clone(), lists: lists.collect() })
+        let lists = lists
+            .iter()
+            .zip(found)
+            .map(|(list, found)| Ok((list.place.clone(), self.read_all(found)?)));
+        Ok(Field { setup: setup.clone(), lists: lists.collect::<Result<_>>()? })
     }
 
     pub fn list(&mut self, list: &List, folder: &Path) -> Result<Vec<Submission>> {
-        self.find(list, folder).map(|found| self.read_all(found))
+        self.find(list, folder).and_then(|found| self.read_all(found))
     }
 
     /// A BOT on the command line.
     pub fn argument(&mut self, argument: &Path) -> Result<Submission> {
         let entry = Entry { name: None, source: Source::from_argument(argument), place: None };
-        let [found] =
-            files::find(self.runner, &entry, Path::new(""))?.try_into().map_err(|_| {
-                Error::bad_input(
-                    format!("{} matches several files", argument.display()),
-                    "name one",
-                )
-            })?;
-        Ok(self.read(found))
+        let found = files::find(self.runner, &entry, Path::new(""))?;
+        if found.len() > 1 {
+            return Err(Error::bad_input(
+                format!("{} matches several files", argument.display()),
+                "name one",
+            ));
+        }
+        Ok(self.read_all(found)?.remove(0))
     }
 
     fn find(&self, list: &List, folder: &Path) -> Result<Vec<Found>> {
@@ -97,17 +116,65 @@ impl<'a> Collector<'a> {
         Ok(found)
     }
 
-    fn read_all(&mut self, found: Vec<Found>) -> Vec<Submission> {
-        found.into_iter().map(|found| self.read(found)).collect()
+    fn read_all(&mut self, found: Vec<Found>) -> Result<Vec<Submission>> {
+        let (mut submissions, mut uncompiled) = (Vec::new(), Vec::new());
+        for Found { name, stem, origin, .. } in found {
+            let (contents, file_names) = match origin {
+                Origin::Bundled(bytes) => (Ok(Cow::Borrowed(bytes)), None),
+                Origin::File(path) => {
+                    let contents = source::read(&path).and_then(|contents| match contents {
+                        Contents::Wasm(bytes) => Ok(bytes),
+                        Contents::Source(main, files) => match source::language_of(main) {
+                            Some(language) => Ok(script::encode(language, &files)),
+                            None => Compilers::cached(main, &files).ok_or_else(|| {
+                                uncompiled.push((submissions.len(), main, files));
+                                "it is not compiled yet".into()
+                            }),
+                        },
+                    });
+                    let main = source::main_for(&path).filter(|_| !path.is_dir());
+                    (contents.map(Cow::Owned), main.zip(path.file_name().map(names::spelled)))
+                }
+            };
+            submissions.push(Submission {
+                name,
+                stem,
+                module: contents.map(|bytes| self.keep(bytes)),
+                file_names,
+            });
+        }
+        for (position, module) in self.compile(uncompiled)? {
+            submissions[position].module = module.map(|bytes| self.keep(bytes.into()));
+        }
+        Ok(submissions)
     }
 
-    fn read(&mut self, Found { name, stem, origin, .. }: Found) -> Submission {
-        let module = origin
-            .read()
-            .map(|bytes| *self.modules.entry(blake3::hash(&bytes)).insert_entry(bytes).key());
-        Submission { name, stem, module }
+    /// Each entry comes and goes with a number of the caller's.
+    fn compile(&self, entries: Vec<(usize, &str, Files)>) -> Result<Vec<(usize, Compiled)>> {
+        if entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.compilers.prepare(self.runner)?;
+        let progress = self.runner.begin(Stage::Compiling, entries.len() as u64);
+        let compiled = entries.into_par_iter().map(|(number, main, files)| {
+            let module = self.compilers.compile(main, files)?;
+            progress.advance(1).map(|()| (number, module))
+        });
+        self.runner.on_threads(|| compiled.collect())
+    }
+
+    fn keep(&mut self, bytes: Cow<'static, [u8]>) -> ModuleId {
+        if let Some((runtime, bytes)) =
+            script::runtime_of(&bytes).and_then(|id| Some((id.module, id.bytes()?)))
+        {
+            self.modules.insert(runtime, bytes.into());
+        }
+        *self.modules.entry(blake3::hash(&bytes)).insert_entry(bytes).key()
     }
 }
+
+/// A module, or the reason to quarantine its entry.
+type Compiled = Result<Vec<u8>, String>;
 
 fn too_many(limit: usize, what: &str) -> Error {
     let problem = format!("this is over the limit of {} {what}", grouped(limit as u64));

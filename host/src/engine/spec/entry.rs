@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::engine::entries::is_source_folder;
 use crate::model::{Place, Result, Value};
 
 pub struct Entry {
@@ -13,7 +14,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
     Builtin(String),
-    /// A module's path, or a glob.
+    /// The path of a module, a source file, a folder or a zip; or a glob.
     Path(PathBuf),
     /// A crate's folder.
     Build(PathBuf),
@@ -29,10 +30,15 @@ impl Source {
         }
     }
 
-    /// A BOT on the command line, where a folder is a crate to build.
+    /// A BOT on the command line, where a folder with a Cargo.toml is a crate to build.
     pub fn from_argument(argument: &Path) -> Self {
         match Self::builtin_or_path(&argument.to_string_lossy()) {
-            Self::Path(_) if argument.is_dir() => Self::Build(argument.into()),
+            Self::Path(_)
+                if argument.is_dir()
+                    && (argument.join("Cargo.toml").exists() || !is_source_folder(argument)) =>
+            {
+                Self::Build(argument.into())
+            }
             Self::Path(_) => Self::Path(argument.into()),
             builtin => builtin,
         }

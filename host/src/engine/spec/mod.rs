@@ -11,7 +11,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::games::{NATIVE_GAMES, NativeGame};
 use crate::model::text::{listed, suggestion};
-use crate::model::{Error, Limits, Place, Result, Seed, Setup, Table, Value};
+use crate::model::{Error, Language, Limits, Place, Result, Seed, Setup, Table, Value};
 
 const DEMO: &str = include_str!("../../../bundled/demo.toml");
 
@@ -138,6 +138,11 @@ fn read_seed(value: &Value) -> Result<Seed> {
 
 fn read_limits(value: &Value) -> Result<Limits> {
     value.table()?.allow(&Limits::KEYS, key_hint)?;
+    for language in Language::ALL {
+        value
+            .table()?
+            .read(language.key(), |own| own.table()?.allow(&Limits::KEYS[..2], key_hint))?;
+    }
     Limits::read(value.table()?)
 }
 

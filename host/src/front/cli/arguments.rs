@@ -16,7 +16,7 @@ use crate::model::text::{listed, shell_word};
 use crate::model::{Error, Result};
 use crate::report::{Format, Output};
 
-pub const BOT: &str = "`builtin:NAME`, a .wasm file, or a crate's folder to build";
+pub const BOT: &str = "`builtin:NAME`, a .py, .js, .c, .cpp or .wasm file, or a bot's folder";
 
 const DEFAULT_FILE: &str = "tournament.toml";
 const DEMO_RESULTS: &str = "demo.results.db";

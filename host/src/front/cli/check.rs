@@ -14,7 +14,7 @@ use crate::report::write_check;
 Examples:
   ratrace check .
   ratrace check tom.wasm --tournament cup.toml
-  ratrace check solution.wasm --role cat")]
+  ratrace check solution.py --role cat")]
 pub struct Check {
     #[arg(help = BOT)]
     bot: PathBuf,

@@ -24,7 +24,7 @@ pub struct Compare {
     a: PathBuf,
     /// The bot to measure it against
     b: PathBuf,
-    /// The role that both play [default: the one that A exports]
+    /// The role that both play [default: the one that A or B exports]
     #[arg(long, value_name = "R", value_parser = role(), ignore_case = true)]
     role: Option<NativeRole>,
     /// Take the rules, limits, seed and opponents from this file [default: the bundled opponents]

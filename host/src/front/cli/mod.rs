@@ -13,6 +13,7 @@ mod play;
 mod print;
 mod replay;
 mod run;
+mod setup;
 mod show;
 mod stdio;
 mod verify;
@@ -42,9 +43,9 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 #[derive(Parser)]
 #[command(name = "ratrace", version = VERSION.as_str(), after_help = "\
 Examples:
-  ratrace run                                  Play the demo
-  ratrace new cat tom && cd tom && ratrace run Put a bot of your own on a leaderboard
-  ratrace play wumpus                          Try a game yourself
+  ratrace run                              Play the demo
+  ratrace new cat tom --language python    Start a bot of your own
+  ratrace play wumpus                      Try a game yourself
 
 Exit status: 0 done, 1 a failed verdict or a fault of the host, 2 bad input, 130 interrupted")]
 struct Cli {
@@ -67,6 +68,7 @@ enum Command {
     Merge(merge::Merge),
     Pack(pack::Pack),
     Bots(bots::Bots),
+    Setup(setup::Setup),
     Completions(completions::Completions),
 }
 
@@ -87,6 +89,7 @@ impl Command {
             Self::Stdio(command) => command.run(out),
             Self::Merge(command) => done(command.run(out)),
             Self::Pack(command) => done(command.run(out)),
+            Self::Setup(command) => done(command.run(out)),
             Self::Bots(command) => done(command.run(out)),
             Self::Completions(command) => done(command.run(out)),
         }

@@ -47,6 +47,15 @@
 #include <valarray>
 #include <variant>
 #include <vector>
+#if __cplusplus >= 202002L
+#include <bit>
+#include <charconv>
+#include <compare>
+#include <concepts>
+#include <numbers>
+#include <ranges>
+#include <span>
+#endif
 
 // GCC's own helpers, which contest code often calls.
 namespace std {

@@ -1,0 +1,62 @@
+//! Source entries: what an interpreter costs for each game and each entry, and what a turn's fuel buys.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+
+use crate::rig::{Rig, in_turns, on_cores, project, seconds, succeed};
+use crate::speed::report_time;
+
+/// A million steps of `x = (x * 31 + i) % 1000003`, and then a sweep.
+const LOOPS: [(&str, &str); 3] = [
+    ("loop.py", "def f(x):\n for i in range(10**6): x = (x * 31 + i) % 1000003\nf(0)\nfor n in range(100): print(n)"),
+    ("loop.js", "let x = 0; for (let i = 0; i < 1e6; i++) x = (x * 31 + i) % 1000003; for (let n = 0; n < 100; n++) print(n)"),
+    (
+        "loop.c",
+        "#include <stdio.h>\nint main() { volatile int x = 0; for (int i = 0; i < 1e6; i++) x = (x * 31 + i) % 1000003;
+         for (int n = 0; n < 100; n++) printf(\"%d\\n\", n); }",
+    ),
+];
+
+fn hunts(bots: &str, games: u32) -> String {
+    let limits = "[limits]\nfuel-per-turn = 100_000_000_000\nfuel-per-game = 100_000_000_000";
+    format!("{limits}\n[wumpus]\ngames = {games}\nguessers = ['{bots}']")
+}
+
+pub fn interpreters(rig: &Rig, python: &Path) {
+    let guesser = fs::read_to_string(project("host/templates/guesser.py")).unwrap();
+    rig.write("short.py", &guesser);
+    rig.write("thinker.py", fs::read(project("bench/thinker.py")).unwrap());
+    rig.write("input", "Your score is 1 moves.\n");
+    println!("the first Python game on a machine: {:.1} s", rig.run(&hunts("short.py", 1)).seconds);
+
+    let native = |file: &str| {
+        let mut command = Command::new(python);
+        command.arg(rig.path(file)).stdin(File::open(rig.path("input")).unwrap());
+        on_cores(1, || seconds(|| drop(succeed(&mut command))))
+    };
+    let short = in_turns(|| rig.time(1, &hunts("short.py", 500)) / 500.0, || native("short.py"));
+    report_time("a short Python game, against a native start", short, "under 0.5×; aim 0.1×");
+    // The trial of its first move thinks too.
+    let thinking = in_turns(|| rig.time(1, &hunts("thinker.py", 1)) / 2.0, || native("thinker.py"));
+    report_time("thinking Python, against native CPython", thinking, "at most 4×");
+
+    for count in [3, 300] {
+        (0..count).for_each(|number| {
+            rig.write(&format!("entry{number}.py"), format!("# {number}\n{guesser}"))
+        });
+        let cost = rig.run(&hunts("entry*.py", 1));
+        println!(
+            "{count} Python entries, admitted and played once: {:.1} s, {:.0} MiB",
+            cost.seconds, cost.mib
+        );
+    }
+
+    for (name, source) in LOOPS {
+        rig.write(name, source);
+        rig.run(&hunts(name, 1));
+        let row = &rig.results()["leaderboards"][0]["rows"][0];
+        let fuel = row["fuel_per_turn"].as_f64().unwrap() * row["score"].as_f64().unwrap();
+        println!("{name}: {:.0} fuel a step", fuel / 1e6);
+    }
+}

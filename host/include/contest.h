@@ -1,0 +1,35 @@
+// What contest code takes for granted, and clang's libraries for wasm lack. Build with -include contest.h.
+#pragma once
+#define _LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE
+#define _LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION
+
+// Debian builds the routines for 128-bit division with a stack protector, which wasi-libc lacks.
+#ifdef __cplusplus
+extern "C" {
+#endif
+__attribute__((weak)) unsigned long __stack_chk_guard = 0x5a17c0de;
+__attribute__((weak)) void __stack_chk_fail(void) { __builtin_trap(); }
+
+#ifdef RATRACE_SOURCE
+// Tells the host that this module's function names are worth quoting in a forfeit.
+__attribute__((weak, export_name("ratrace_source"))) void ratrace_source(void) {}
+#endif
+
+#ifdef __cpp_exceptions
+// Under -fignore-exceptions nothing is ever caught, so a `throw` says its type and ends the program.
+long write(int, const void *, unsigned long);
+__attribute__((weak)) void *__cxa_allocate_exception(unsigned long size) throw() { return __builtin_malloc(size); }
+__attribute__((weak)) void __cxa_free_exception(void *) throw() {}
+__attribute__((weak, noreturn)) void __contest_throw(void *, void *type, void (*)(void *)) __asm__("__cxa_throw");
+void __contest_throw(void *, void *type, void (*)(void *)) {
+    const char *name = ((const char **)type)[1], words[] = "it threw an exception, which cannot be caught here: ";
+    for (const char *at = name; *at; at++)
+        if (*at >= '0' && *at <= '9') name = at + 1;
+    write(2, words, sizeof words - 1);
+    write(2, name, __builtin_strlen(name));
+    __builtin_trap();
+}
+#endif
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,177 @@
+//! Reads an entry from the disk: a module, a source file, or a folder or zip of files.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use crate::model::Language;
+use crate::model::limits::{ENTRY_FILES, MODULE_BYTES};
+use crate::sandbox::Files;
+
+/// What an entry's first file is called, by language. A lone file takes one of these names, so that
+/// its own never changes a game.
+const MAINS: [&str; 4] = ["main.py", "main.js", "main.cpp", "main.c"];
+const CODE_ENDINGS: [&str; 7] = ["py", "js", "c", "cc", "cpp", "h", "hpp"];
+/// What tools leave in a folder, and would change the entry at every run.
+const LITTER: [&str; 5] =
+    ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "tournament.toml"];
+
+pub enum Contents {
+    Wasm(Vec<u8>),
+    /// With the name of its first file.
+    Source(&'static str, Files),
+}
+
+/// `None` for one that is compiled.
+pub fn language_of(main: &str) -> Option<Language> {
+    MAINS.iter().zip(Language::ALL).find(|(name, _)| **name == main).map(|(_, language)| language)
+}
+
+/// The name that a lone source file plays under.
+pub fn main_for(path: &Path) -> Option<&'static str> {
+    match ending(path).as_str() {
+        "cc" | "cxx" => Some("main.cpp"),
+        "mjs" | "cjs" => Some("main.js"),
+        ending => MAINS.into_iter().find(|main| main.strip_prefix("main.") == Some(ending)),
+    }
+}
+
+pub fn is_source_folder(path: &Path) -> bool {
+    let names = Path::new(".")
+        .join(path)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    names.into_iter().any(|name| MAINS.iter().any(|main| name.eq_ignore_ascii_case(main)))
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The error is the reason to quarantine it.
+pub fn read(path: &Path) -> Result<Contents, String> {
+    let unreadable = |error: io::Error| format!("it cannot be read: {error}");
+    let files = match main_for(path) {
+        _ if path.is_dir() => folder(path),
+        Some(main) => file(path).map(|bytes| [(main.into(), bytes)].into()),
+        None if ending(path) == "zip" => file(path).and_then(archive),
+        None => return file(path).map(Contents::Wasm).map_err(unreadable),
+    };
+    let mut files =
+        Files::from_iter(files.map_err(unreadable)?.into_iter().map(|(path, bytes)| {
+            (
+                MAINS
+                    .into_iter()
+                    .find(|main| path.eq_ignore_ascii_case(main))
+                    .map_or(path, String::from),
+                bytes,
+            )
+        }));
+    for (path, bytes) in
+        files.iter_mut().filter(|(path, _)| CODE_ENDINGS.contains(&&*ending(Path::new(path))))
+    {
+        if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+            return Err(format!("{path} is saved as UTF-16: save it as UTF-8"));
+        }
+        *bytes = tidied(bytes);
+    }
+    match Vec::from_iter(MAINS.into_iter().filter(|main| files.contains_key(*main)))[..] {
+        [main] => Ok(Contents::Source(main, files)),
+        [] => Err("it holds no main.py, main.js, main.cpp or main.c: give its first file one of those names".into()),
+        [one, other, ..] => Err(format!("it holds both {one} and {other}: keep one")),
+    }
+}
+
+/// Without what Windows editors add, so that it is the same bot.
+fn tidied(source: &[u8]) -> Vec<u8> {
+    let lines = source
+        .strip_prefix(b"\xef\xbb\xbf")
+        .unwrap_or(source)
+        .split_inclusive(|&byte| byte == b'\n');
+    lines
+        .flat_map(|line| line.strip_suffix(b"\r\n").map_or([line, b""], |line| [line, b"\n"]))
+        .flatten()
+        .copied()
+        .collect()
+}
+
+fn too_large() -> io::Error {
+    io::Error::other("the file is over the limit of 16 MiB; build with --release, and strip it")
+}
+
+/// Reads no further than it takes to know that a file is too large.
+fn file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is a folder or a device, not a file"));
+    } else if metadata.len() > MODULE_BYTES as u64 {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MODULE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || LITTER.contains(&name) || name.contains(".results.db")
+}
+
+/// Gathers files up to the limits.
+#[derive(Default)]
+struct Gathered {
+    files: Files,
+    bytes: usize,
+}
+
+impl Gathered {
+    fn add(&mut self, path: String, contents: impl Read) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        self.bytes += path.len()
+            + contents.take((MODULE_BYTES - self.bytes) as u64 + 1).read_to_end(&mut bytes)?;
+        self.files.insert(path, bytes);
+        match self.bytes > MODULE_BYTES || self.files.len() > ENTRY_FILES {
+            true => Err(io::Error::other(
+                "it is over the limit of 1,000 files and 16 MiB; leave out what the bot does not read",
+            )),
+            false => Ok(()),
+        }
+    }
+}
+
+/// Links are left out, since they could lead to the organiser's files.
+fn folder(root: &Path) -> io::Result<Files> {
+    let mut gathered = Gathered::default();
+    let walk = WalkDir::new(root.join("")).min_depth(1).into_iter();
+    for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+        let entry = entry.map_err(io::Error::other)?;
+        if entry.file_type().is_file() {
+            let path = entry.path().strip_prefix(root).map_err(io::Error::other)?;
+            gathered.add(path.to_string_lossy().into(), File::open(entry.path())?)?;
+        }
+    }
+    Ok(gathered.files)
+}
+
+/// Nothing is written to the disk. Folders that hold everything else are stepped into.
+fn archive(bytes: Vec<u8>) -> io::Result<Files> {
+    let (mut archive, mut gathered) = (ZipArchive::new(Cursor::new(bytes))?, Gathered::default());
+    for index in 0..archive.len() {
+        let file = archive.by_index(index)?;
+        let path = file.mangled_name()?.to_string_lossy().into_owned();
+        if file.is_file() && !path.split('/').any(is_litter) {
+            gathered.add(path, file)?;
+        }
+    }
+    let mut paths =
+        gathered.files.keys().map(|path| &path[..path.rfind('/').map_or(0, |slash| slash + 1)]);
+    let shortest = paths.clone().min_by_key(|folder| folder.len()).unwrap_or_default().to_owned();
+    let skipped =
+        if paths.all(|folder| folder.starts_with(&shortest)) { shortest.len() } else { 0 };
+    Ok(gathered.files.into_iter().map(|(path, bytes)| (path[skipped..].into(), bytes)).collect())
+}

@@ -1,0 +1,66 @@
+//! An entry for an interpreter, as the one module that is hashed and stored for it. The encoding is
+//! frozen: [`MAGIC`], its runtime's hash, and then each file's path and bytes, each after its length.
+
+use std::borrow::Cow;
+
+use super::Runner;
+use crate::model::{Language, ModuleId, Result};
+use crate::sandbox::{Files, RuntimeId, Sandbox};
+
+const MAGIC: &[u8] = b"\0ratrace script 1\n";
+
+pub fn encode(language: Language, files: &Files) -> Vec<u8> {
+    let mut bytes = [MAGIC, RuntimeId::newest(language).module.as_bytes()].concat();
+    for part in files.iter().flat_map(|(path, contents)| [path.as_bytes(), contents]) {
+        bytes.extend((part.len() as u32).to_le_bytes().iter().chain(part));
+    }
+    bytes
+}
+
+pub fn is_script(module: &[u8]) -> bool {
+    module.starts_with(MAGIC)
+}
+
+pub fn runtime_of(module: &[u8]) -> Option<RuntimeId> {
+    RuntimeId::of(ModuleId::from_bytes(*module.strip_prefix(MAGIC)?.first_chunk()?))
+}
+
+pub fn files_of(module: &[u8]) -> Option<Files> {
+    let (mut rest, mut parts) = (module.get(MAGIC.len() + blake3::OUT_LEN..)?, Vec::new());
+    while let Some((length, after)) = rest.split_first_chunk() {
+        let (part, after) = after.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        parts.push(part);
+        rest = after;
+    }
+    parts
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[path, contents]| Some((str::from_utf8(path).ok()?.into(), contents.into())))
+        .collect()
+}
+
+impl Runner {
+    /// Gives `sandbox` the runtimes that `modules` need. `stored` finds one that we no longer carry.
+    pub(super) fn add_runtimes<'a>(
+        &self,
+        sandbox: &mut Sandbox,
+        modules: impl IntoIterator<Item = &'a [u8]>,
+        stored: impl Fn(&ModuleId) -> Option<Vec<u8>>,
+    ) -> Result<()> {
+        for id in modules.into_iter().filter_map(runtime_of) {
+            let bytes =
+                || id.bytes().map(Cow::Borrowed).or_else(|| stored(&id.module).map(Cow::Owned));
+            if sandbox.runtime(id).is_none()
+                && let Some(bytes) = bytes()
+            {
+                let title = id.language.title();
+                let tell = || {
+                    self.notice(&format!("compiling the {title} runtime, once for this machine…"))
+                };
+                self.on_threads(|| sandbox.add_runtime(id, &bytes, tell))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,40 @@
+"""Compiles the standard library's pure parts and `boot.py` to STEM.bin, with a C table in STEM.h."""
+
+import marshal
+import sys
+from pathlib import Path
+
+# These need a network, processes, a screen, or C libraries that are not built.
+LEFT_OUT = """__phello__ _aix_support _android_support _ios_support _osx_support _pydatetime _pydecimal
+    _pyio _pyrepl antigravity asyncio bz2 concurrent cProfile ctypes curses dbm email ensurepip ftplib
+    http idlelib imaplib lzma mailbox mimetypes multiprocessing plistlib poplib pty pydoc pydoc_data
+    shelve smtplib socket socketserver sqlite3 ssl tarfile test tkinter tty turtle turtledemo urllib
+    venv webbrowser wsgiref xml xmlrpc zipapp zoneinfo importlib.metadata unittest.mock
+    importlib._bootstrap importlib._bootstrap_external logging.config logging.handlers""".split()
+ENCODINGS = """__init__ aliases ascii cp437 cp1252 latin_1 raw_unicode_escape unicode_escape utf_8
+    utf_8_sig utf_16 utf_16_be utf_16_le utf_32""".split()
+
+
+def is_wanted(parts: tuple[str, ...]) -> bool:
+    is_left_out = parts[0] in LEFT_OUT or ".".join(parts[:2]) in LEFT_OUT or "__main__" in parts
+    return not is_left_out and (parts[0] != "encodings" or parts[1] in ENCODINGS)
+
+
+def main(library: Path, boot: Path, stem: Path) -> None:
+    paths = {
+        path.relative_to(library).with_suffix("").parts: path for path in library.rglob("*.py")
+    }
+    modules = sorted(item for item in paths.items() if is_wanted(item[0]))
+    codes, rows = bytearray(), []
+    for parts, path in [(("_ratrace_boot",), boot), *modules]:
+        is_package = parts[-1] == "__init__"
+        name = ".".join(parts[:-1] if is_package else parts)
+        code = marshal.dumps(compile(path.read_bytes(), f"<frozen {name}>", "exec", optimize=2))
+        rows.append(f'{{"{name}", CODES + {len(codes)}, {len(code)}, {int(is_package)}}},\n')
+        codes += code
+    stem.with_suffix(".bin").write_bytes(codes)
+    stem.with_suffix(".h").write_text("".join(rows))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,0 +1,96 @@
+// CPython as a runtime. boot.py does most of the work.
+
+#include <Python.h>
+#include <pycore_frame.h>
+
+#include "../runtime.h"
+#include "rehash.h"
+
+// How deep calls through C may go, as with `functools.cache`, in CPython's own units. WASI's default is 500.
+static const int C_RECURSION = 100'000;
+static const int FRAMES_SHOWN = 20;
+
+static const unsigned char CODES[] = {
+#embed <frozen.bin>
+};
+
+static const struct _frozen MODULES[] = {
+#include <frozen.h>
+    {},
+};
+
+static PyObject *boot;
+
+static PyObject *call(const char *function) {
+    PyObject *result = PyObject_CallMethod(boot, function, nullptr);
+    if (!result) {
+        PyObject *error = PyErr_GetRaisedException();
+        fail(Py_TYPE(error)->tp_name);
+    }
+    if (PyUnicode_Check(result)) fail(PyUnicode_AsUTF8(result));
+    return result;
+}
+
+EXPORT(warm_up) {
+    PyPreConfig preconfig;
+    PyPreConfig_InitIsolatedConfig(&preconfig);
+    preconfig.utf8_mode = 1;
+    Py_PreInitialize(&preconfig);
+    watch_objects();
+
+    PyConfig config;
+    PyConfig_InitIsolatedConfig(&config);
+    // A move must be out before the next read, flushed or not.
+    config.buffered_stdio = config.site_import = 0;
+    config.use_hash_seed = config.module_search_paths_set = 1;
+    PyConfig_SetString(&config, &config.home, L"/");
+    PyImport_FrozenModules = MODULES;
+    PyStatus status = Py_InitializeFromConfig(&config);
+    if (PyStatus_Exception(status)) Py_ExitStatusException(status);
+
+    boot = PyImport_ImportModule("_ratrace_boot");
+    if (!boot || !PyObject_CallMethod(boot, "warm_up", nullptr)) {
+        PyErr_Print();
+        fail("boot.py");
+    }
+    list_hashed_objects();
+    PyThreadState_Get()->c_recursion_remaining = C_RECURSION;
+}
+
+EXPORT(compile) { call("compile_entry"); }
+
+EXPORT(load) {
+    rehash();
+    size_t length;
+    char *arguments = argument_text(&length);
+    PyObject_SetAttrString(boot, "arguments", PyUnicode_FromStringAndSize(arguments, length));
+    call("load");
+}
+
+EXPORT(_start) { _Exit(PyLong_AsInt(call("play"))); }
+
+EXPORT(explain) { call("explain"); }
+
+// The interpreter may have stopped anywhere, so this only reads.
+static const char *text_of(PyObject *text) {
+    return PyUnicode_IS_ASCII(text) ? PyUnicode_DATA(text) : "?";
+}
+
+EXPORT(locate) {
+    static char place[300];
+    int shown = 0;
+    for (_PyInterpreterFrame *frame = PyThreadState_Get()->current_frame; frame && shown < FRAMES_SHOWN;
+         frame = frame->previous) {
+        if (frame->owner == FRAME_OWNED_BY_CSTACK) continue;
+        PyCodeObject *code = _PyFrame_GetCode(frame);
+        const char *file = text_of(code->co_filename), *function = text_of(code->co_name);
+        if (file[0] == '<') continue;
+        int line = PyUnstable_InterpreterFrame_GetLine(frame);
+        if (shown++ == 0) {
+            snprintf(place, sizeof place, "at %s, line %d, in %s", file, line, function);
+            fputs("Stopped here (most recent call first):\n", stderr);
+        }
+        fprintf(stderr, "  File \"%s\", line %d, in %s\n", file, line, function);
+    }
+    fail(place);
+}

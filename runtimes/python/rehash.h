@@ -1,0 +1,12 @@
+// Gives each game its own hashes of text, and so its own order of sets.
+//
+// CPython picks its hash seed as it starts, and a snapshot would keep that one for ever. Hashes are
+// cached in strings and built into dictionaries and sets, so a new seed must redo them all.
+#pragma once
+
+// Before the interpreter starts.
+void watch_objects(void);
+// Last thing before the snapshot.
+void list_hashed_objects(void);
+// First thing after it.
+void rehash(void);
