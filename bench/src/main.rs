@@ -4,6 +4,7 @@ mod bare;
 mod compile;
 mod fuel;
 mod operators;
+mod plugins;
 mod rig;
 mod scale;
 mod sources;
@@ -34,6 +35,7 @@ enum Part {
     Scale,
     Entries,
     Sources,
+    Plugins,
     Fuel,
     Compile,
 }
@@ -49,6 +51,7 @@ fn main() {
             Part::Scale => scale::games(&rig),
             Part::Entries => scale::entries(&rig),
             Part::Sources => sources::interpreters(&rig, &python),
+            Part::Plugins => plugins::games(&rig, &python),
             Part::Fuel => fuel::prices(&rig),
             Part::Compile => compile::worst_cases(&rig),
         }

@@ -39,7 +39,7 @@ pub fn report_time(what: &str, [ours, theirs]: [f64; 2], target: &str) {
     report(what, &figures(ours, theirs), ours / theirs, &format!("the time ({target})"));
 }
 
-fn report_speed(what: &str, [ours, theirs]: [f64; 2], target: &str) {
+pub fn report_speed(what: &str, [ours, theirs]: [f64; 2], target: &str) {
     report(what, &figures(ours, theirs), theirs / ours, &format!("faster ({target})"));
 }
 
@@ -67,16 +67,18 @@ pub fn long_games(rig: &Rig, python: &Path) {
         report_speed(&format!("a round, {against}"), in_turns(ours, pipes), "at least 100×");
         report_speed(&format!("a stdio round, {against}"), in_turns(stdio, pipes), "at least 20×");
     }
-    let kaggle = || {
-        let script = project("bench/kaggle_chase.py");
-        let printed = on_cores(1, || succeed(Command::new(python).arg(script)).stdout);
-        String::from_utf8_lossy(&printed).lines().last().unwrap().parse().unwrap()
-    };
+    let kaggle = || printed_by(python, "bench/kaggle_chase.py");
     report_speed("a round, against kaggle-environments", in_turns(ours, kaggle), "at least 5,000×");
 }
 
+/// The number that a script prints last, on one core.
+pub fn printed_by(python: &Path, script: &str) -> f64 {
+    let printed = on_cores(1, || succeed(Command::new(python).arg(project(script))).stdout);
+    String::from_utf8_lossy(&printed).lines().last().unwrap().parse().unwrap()
+}
+
 /// This process is the judge, as in a contest.
-fn round_on_pipes(cat: &Path) -> f64 {
+pub fn round_on_pipes(cat: &Path) -> f64 {
     const ROUNDS: u64 = 30_000;
     let mut cat = Command::new(cat).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut moves) =

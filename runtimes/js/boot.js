@@ -121,8 +121,16 @@
     return lines;
   }
 
+  function readChunk() {
+    const bytes = new Buffer(take((all) => all.length));
+    return stdin.encoding ? bytes.toString() : bytes;
+  }
+
   const stdin = Object.assign(new EventEmitter(), { fd: 0, encoding: null });
   stdin.resume = stdin.pause = stdin.unref = () => stdin;
+  stdin[Symbol.asyncIterator] = async function* () {
+    for (;;) yield readChunk();
+  };
   stdin.setEncoding = (encoding) => Object.assign(stdin, { encoding });
   const stream = (fd) => ({ fd, write: (text, then) => (native.write(fd, text), then?.call?.(), true) });
 
@@ -147,6 +155,7 @@
     exit: (status) => native.exit(status ?? 0),
     on: () => process,
     cwd: () => "/",
+    uptime: () => performance.now() / 1e3,
     nextTick: (action, ...values) => queueMicrotask(() => action(...values)),
     hrtime([seconds, rest] = [0, 0]) {
       const elapsed = nanoseconds() - seconds * 1e9 - rest;
@@ -192,12 +201,14 @@
     if (!holds) throw new Error(message);
   }
 
+  const once = (emitter, event) => new Promise((resolve) => emitter.once(event, (...values) => resolve(values)));
   const readline = { createInterface, promises: { createInterface } };
   const library = {
     __proto__: null,
     assert: Object.assign(assert, { ok: assert, strictEqual: (a, b, message) => assert(a === b, message) }),
+    "assert/strict": assert,
     buffer: { Buffer },
-    events: Object.assign(EventEmitter, { EventEmitter }),
+    events: Object.assign(EventEmitter, { EventEmitter, once }),
     fs,
     path,
     perf_hooks: { performance: { now: () => performance.now() } },
@@ -248,14 +259,21 @@
 
   const writer = (fd) => (...values) => native.write(fd, format(...values) + "\n");
   const [log, error] = [writer(1), writer(2)];
+  const stopwatches = new Map();
+  const timeLog = (label = "default") => error(`${label}: ${(performance.now() - stopwatches.get(label)).toFixed(3)}ms`);
+  // They go to the log. In node they go to standard output, where they would be taken for moves.
+  const aids = { time: (label = "default") => void stopwatches.set(label, performance.now()), timeLog, timeEnd: timeLog };
+  for (const name of ["count", "dir", "group", "groupEnd", "table"]) aids[name] = error;
   Math.random = native.random;
   Object.assign(globalThis, {
     readline: readLine,
     print: log,
     printErr: error,
-    console: { log, info: log, debug: log, error, warn: error, trace: error, assert: (holds, ...values) => holds || error(...values) },
+    console: { ...aids, log, info: log, debug: log, error, warn: error, trace: error, assert: (holds, ...values) => holds || error(...values) },
     process,
     Buffer,
+    TextEncoder: class { encode = (text = "") => new Uint8Array(Buffer.from(text)); },
+    TextDecoder: class { decode = (bytes) => native.decode(new Uint8Array(bytes)); },
     global: globalThis,
     require: (name) => builtIn(name) ?? requireFile(fileFor(name, "")),
     setTimeout: (action, delay, ...values) => later(action, delay, values, false),
@@ -344,8 +362,7 @@
         if (line === null) return false;
         for (const lines of listening) lines.waiting.length ? lines.waiting.shift()(line) : lines.emit("line", line);
       } else if (wantsData) {
-        const bytes = new Buffer(take((all) => all.length));
-        stdin.emit("data", stdin.encoding ? bytes.toString() : bytes);
+        stdin.emit("data", readChunk());
       }
       return Boolean(timer) || listening.length > 0 || wantsData;
     },

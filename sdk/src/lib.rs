@@ -28,7 +28,7 @@
 //! chance. A panic forfeits the game, and its message and line reach the results.
 //!
 //! [`fluffy_cat`] and [`wumpus`] hold the rules that the referee itself uses, and [`harness`]
-//! plays a bot against them in `cargo test`.
+//! plays a bot against them in `cargo test`. [`plugin`] is for the referees and bots of other games.
 
 #![warn(missing_docs)]
 
@@ -40,6 +40,7 @@ mod export;
 pub mod fluffy_cat;
 pub mod harness;
 mod log;
+pub mod plugin;
 mod rng;
 mod setup;
 #[cfg(feature = "sources")]

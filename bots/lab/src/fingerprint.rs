@@ -11,11 +11,13 @@ const RECORDS: [(&str, &[&str]); 2] =
 const RUNTIMES: [&str; 3] =
     ["runtimes/**/*.[chjp]*", "host/runtimes/*.gz", "scripts/build-runtimes"];
 
-const BOTS: [&str; 7] = [
+const BOTS: [&str; 9] = [
     "sdk/src/**/*.rs",
     "bots/*/*/Cargo.toml",
     "bots/*/*/src/**/*.rs",
     "bots/*/*/*.bin",
+    "games/*/Cargo.toml",
+    "games/**/*.rs",
     "bots/.cargo/config.toml",
     "host/bundled/*.wasm",
     "scripts/build-bots",

@@ -1,9 +1,11 @@
 //! Whether a module may enter. The quarantine and `ratrace check` both ask here.
 
+use std::sync::Arc;
+
 use super::script;
-use crate::games::{NativeRole, Occupant, Referee, Seat, Stop};
+use crate::games::{self, NativeRole, Occupant, Referee, Seat, Stop};
 use crate::model::text::{counted, listed};
-use crate::model::{Error, Game, Result, Seed};
+use crate::model::{Error, Game, Result, Seed, Setup};
 use crate::sandbox::{ABI_VERSION, Bot, Briefing, COMMAND, Entrance, Program, Sandbox, Shape};
 
 /// A bot needs a legal first move in one of this many games. They do not depend on the tournament's seed.
@@ -66,7 +68,11 @@ impl<'a> Applicant<'a> {
         };
         if let Some(referee) = opening.referee {
             first_move(&bot, opening.role, referee)?;
-            self.passed.push(("first move", "legal".into()));
+            self.passed.push(if opening.game.plugin.is_some() {
+                ("starts", "it gets as far as its first line".into())
+            } else {
+                ("first move", "legal".into())
+            });
         }
         Ok(bot)
     }
@@ -118,14 +124,37 @@ impl<'a> Applicant<'a> {
     }
 }
 
+/// `setup`'s referee. A plugin game's is the module in `bytes`, which gets a bot's checks but for the trial.
+pub fn load_referee(
+    sandbox: &Sandbox,
+    setup: &Setup,
+    bytes: Option<&[u8]>,
+) -> Result<Arc<dyn Referee>> {
+    let game = &setup.game;
+    let program = bytes.map(|bytes| {
+        Applicant::new(sandbox, bytes).admit(Opening { game, role: 0, referee: None })?.map_err(
+            |refusal| {
+                Error::bad_input(
+                    format!("the referee of `{}` cannot run: {}", game.name, refusal.reason),
+                    "mend the `referee` that its game.toml names",
+                )
+            },
+        )
+    });
+    games::referee(setup, program.transpose()?)
+}
+
 /// The roles that a module's exports name. A stdio bot could be playing any, which is bad input.
 pub fn roles_of(bytes: &[u8]) -> Result<Result<Vec<NativeRole>, Refusal>> {
     let find = || {
         let needs_role = || {
             let roles =
                 listed(NativeRole::all().map(|role| format!("--role {}", role.name())), "or");
-            Err(Error::bad_input("a stdio bot does not say its role", format!("add {roles}"))
-                .into())
+            Err(Error::bad_input(
+                "a stdio bot does not say its role",
+                format!("add {roles}; or --game GAME"),
+            )
+            .into())
         };
         if script::is_script(bytes) {
             return needs_role();
@@ -159,7 +188,14 @@ fn entrance(
     shape: &Shape,
     Opening { game, role, .. }: Opening,
 ) -> Result<Option<Entrance>, String> {
-    let wanted = NativeRole::of(game, role).expect("a native game").dialect().entrance;
+    let Some(wanted) = NativeRole::of(game, role).map(|role| role.dialect().entrance) else {
+        let problem = || {
+            format!(
+                "it has no export `{COMMAND}`, and this game is played in lines of text: build a stdio program, or use `export_player!`"
+            )
+        };
+        return shape.is_command().then_some(None).ok_or_else(problem);
+    };
     if shape.has(wanted) {
         return Ok(Some(wanted));
     }

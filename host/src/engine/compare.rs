@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::entries::{Bundled, Collector, Field, Modules, Submission};
 use super::playable::Playable;
+use super::practice::{Target, Wanted};
 use super::solo::{cannot_play, only_role, setup_in};
+use super::spec::Section;
 use super::{Replay, Runner, Stage, TournamentSpec};
 use crate::games::NativeRole;
-use crate::model::{Division, Error, GameId, Pairing, Result, Seed, Tournament};
+use crate::model::{Division, Error, GameId, Pairing, PlayedGame, Result, Seed, Setup, Tournament};
 use crate::sandbox::Revision;
 use crate::stats::{Interval, Seated, Sequential, rounded};
 
@@ -63,10 +65,10 @@ impl Duel {
     pub fn new(
         runner: &Runner,
         arguments: [&Path; 2],
-        role: Option<NativeRole>,
-        spec: Option<&TournamentSpec>,
+        wanted: Wanted,
         seed: Option<Seed>,
     ) -> Result<Self> {
+        let (target, spec) = (wanted.target()?, wanted.spec);
         let mut collector = Collector::new(runner);
         let mut pair = [collector.argument(arguments[0])?, collector.argument(arguments[1])?];
         if pair[0].name == pair[1].name {
@@ -74,12 +76,28 @@ impl Duel {
                 .zip(arguments)
                 .for_each(|(bot, path)| bot.name = path.to_string_lossy().into());
         }
-        let role = role.map_or_else(|| role_of(&pair, &collector.modules), Ok)?;
-        let mut field = opponents(&mut collector, role, spec)?;
-        let own = &mut field.lists[role.number].1;
+        let (mut field, role) = match target {
+            Target::Native(role) => {
+                let role = role.map_or_else(|| role_of(&pair, &collector.modules), Ok)?;
+                (opponents(&mut collector, role, spec)?, role.number)
+            }
+            Target::Plugin(section, role) => {
+                (plugin_opponents(&mut collector, &section, role, wanted)?, role)
+            }
+        };
+        let (game, own) = (&field.setup.game, &mut field.lists[role].1);
+        let spares =
+            Vec::from_iter(own.iter().chain([&pair[1]]).filter(|bot| bot.module.is_ok()).cloned());
         own.retain(|other| {
             pair.iter().all(|bot| bot.name != other.name && bot.module != other.module)
         });
+        // A plugin game may come with a single opponent, which then fills every other seat.
+        let needed =
+            if game.plugin.is_some() && game.has_equal_seats() { game.seats - 1 } else { 0 };
+        for (number, mut spare) in (own.len()..needed).zip(spares.into_iter().cycle()) {
+            spare.name = format!("opponent {}", number + 1);
+            own.push(spare);
+        }
         own.extend(pair.clone());
 
         let seed = seed.or(spec.map(|spec| spec.seed.clone())).unwrap_or_default();
@@ -88,7 +106,7 @@ impl Duel {
             Tournament::new("compare".into(), seed, limits, Revision::NEWEST.name().into());
         Self::between(
             pair,
-            role.number,
+            role,
             Playable::admit(runner, tournament, vec![field], &collector.modules)?,
         )
     }
@@ -138,7 +156,14 @@ impl Duel {
     fn games(&self, index: u32) -> Result<Vec<[Seated; 2]>> {
         let both = self.pairings.iter().map(|&(pairings, seat)| {
             let [a, b] = pairings.map(|pairing| self.playable.play(pairing, index));
-            Ok([a?, b?].map(|game| Seated { game, seat }))
+            let games = [a?, b?];
+            match games.iter().find_map(PlayedGame::void) {
+                Some(cause) => Err(Error::bad_input(
+                    format!("a game is void, since its referee failed: {cause}"),
+                    "`ratrace check GAME` goes through a game step by step",
+                )),
+                None => Ok(games.map(|game| Seated { game, seat })),
+            }
         });
         both.collect()
     }
@@ -248,6 +273,28 @@ fn opponents(
             Ok((None, bots.collect::<Result<_>>()?))
         }
     });
+    Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
+}
+
+/// The bots of `section`, but for the rivals in a named `role`, who never share a game with it.
+fn plugin_opponents(
+    collector: &mut Collector,
+    section: &Section,
+    role: usize,
+    wanted: Wanted,
+) -> Result<Field> {
+    let referee = section.folder.as_ref().map(|folder| collector.referee(folder)).transpose()?;
+    let setup =
+        Setup { referee: referee.and_then(|referee| referee.module.ok()), ..section.setup.clone() };
+    let lists =
+        section.lists.iter().enumerate().map(|(number, list)| match setup.game.has_equal_seats() {
+            false if number == role => Ok((None, Vec::new())),
+            false if list.entries.is_empty() => Err(Error::bad_input(
+                "this game comes with no opponent",
+                "name a `starter` in its game.toml, or add --tournament FILE",
+            )),
+            _ => Ok((list.place.clone(), collector.list(list, wanted.folder_of(list))?)),
+        });
     Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
 }
 

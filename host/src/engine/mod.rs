@@ -3,12 +3,14 @@
 
 mod admission;
 mod check;
+mod check_game;
 mod compare;
 mod compiler;
 mod entries;
 mod merge;
 mod pack;
 mod playable;
+mod practice;
 mod results;
 mod run;
 mod runner;
@@ -21,11 +23,12 @@ mod workers;
 
 pub use check::{Check, Mark};
 pub use compare::{Comparison, Duel, MOST_SCENARIOS, Verdict};
-pub use entries::{BUNDLED, Bundled};
+pub use entries::{BUNDLED, BUNDLED_GAMES, Bundled};
 pub use merge::merge;
 pub use playable::Replay;
+pub use practice::{Practice, Wanted};
 pub use results::{Results, Subject};
 pub use run::Counts;
 pub use runner::{Cancel, Event, Runner, Stage};
 pub use solo::SoloBot;
-pub use spec::{SpecBuilder, TournamentSpec};
+pub use spec::{GameFolder, Source, SpecBuilder, TournamentSpec};

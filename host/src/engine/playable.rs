@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::admission::{Applicant, Opening, Refusal};
+use super::admission::{Applicant, Opening, Refusal, load_referee};
 use super::entries::{Field, Modules, Submission};
 use super::{Runner, Stage, script};
 use crate::games::{self, History, NativeRole, Occupant, Playthrough, Referee, Story};
@@ -65,8 +65,6 @@ impl Playable {
         modules: &Modules,
     ) -> Result<Self> {
         let setups = Vec::from_iter(fields.iter().map(|field| &field.setup));
-        let referees: Vec<_> =
-            setups.iter().map(|setup| games::referee(setup)).collect::<Result<_>>()?;
         let mut applications = Vec::new();
         for (division, field) in fields.iter().enumerate() {
             for (role, (_, list)) in field.lists.iter().enumerate() {
@@ -81,8 +79,8 @@ impl Playable {
                 .map(|bytes| Cow::Borrowed(&**bytes))
                 .ok_or_else(|| Error::fault("a module is missing"))
         };
-        let verdicts =
-            judge(runner, &tournament, &setups, Some(&referees), applications, bytes_of)?;
+        let (referees, verdicts) =
+            judge(runner, &tournament, &setups, true, applications, bytes_of)?;
 
         for (division, Field { setup, lists }) in fields.into_iter().enumerate() {
             let mut admitted = Vec::new();
@@ -95,7 +93,7 @@ impl Playable {
             tournament.add_division(setup, admitted);
         }
         let runtimes =
-            tournament.all_entrants().filter_map(|bot| script::runtime_of(&modules[&bot.module]));
+            tournament.modules().filter_map(|module| script::runtime_of(&modules[module]));
         tournament.runtimes = runtimes.map(|runtime| runtime.module).unique().collect();
         Ok(Self { tournament: Arc::new(tournament), referees, verdicts })
     }
@@ -116,12 +114,12 @@ impl Playable {
             ));
         }
         let setups = Vec::from_iter(tournament.divisions.iter().map(|division| &division.setup));
-        let referees = setups.iter().map(|setup| games::referee(setup)).collect::<Result<_>>()?;
         let applications =
             pairings.into_iter().flat_map(|pairing| applications_in(tournament, pairing));
-        let verdicts = judge(runner, tournament, &setups, None, applications, |module| {
-            bytes_of(module).map(Cow::Owned)
-        })?;
+        let (referees, verdicts) =
+            judge(runner, tournament, &setups, false, applications, |module| {
+                bytes_of(module).map(Cow::Owned)
+            })?;
         Ok(Self { tournament: tournament.clone(), referees, verdicts })
     }
 
@@ -175,32 +173,40 @@ fn applications_in(tournament: &Tournament, pairing: Pairing) -> impl Iterator<I
         .map(move |(seat, bot)| (bot.module, pairing.division, game.role_number(seat)))
 }
 
-/// Checks and compiles each module once, however many roles it is wanted for. With `referees`, each
-/// gets a trial too.
+/// Checks and compiles each module once, however many roles it is wanted for. It gives each
+/// division's referee too.
 fn judge<'a>(
     runner: &Runner,
     tournament: &Tournament,
     setups: &[&Setup],
-    referees: Option<&[Arc<dyn Referee>]>,
+    has_trials: bool,
     applications: impl IntoIterator<Item = Application>,
     bytes_of: impl Fn(&ModuleId) -> Result<Cow<'a, [u8]>>,
-) -> Result<Verdicts> {
+) -> Result<(Vec<Arc<dyn Referee>>, Verdicts)> {
     let mut wanted = HashMap::<ModuleId, BTreeSet<(usize, usize)>>::new();
     for (module, division, role) in applications {
         wanted.entry(module).or_default().insert((division, role));
     }
     let modules = wanted.into_iter().map(|(module, roles)| Ok((module, bytes_of(&module)?, roles)));
     let modules: Vec<_> = modules.collect::<Result<_>>()?;
-    let seats = setups.iter().map(|setup| setup.game.seats).max().unwrap_or(1);
+    let seats = setups.iter().map(|setup| setup.game.instances()).max().unwrap_or(1);
     let mut sandbox =
         runner.sandbox(Revision::playing(&tournament.engine), tournament.limits, seats)?;
     let stored = |runtime: &ModuleId| bytes_of(runtime).ok().map(Cow::into_owned);
-    runner.add_runtimes(&mut sandbox, modules.iter().map(|(_, bytes, _)| &**bytes), stored)?;
+    let programs = setups.iter().map(|setup| setup.referee.as_ref().map(&bytes_of).transpose());
+    let programs: Vec<_> = programs.collect::<Result<_>>()?;
+    let all = modules.iter().map(|(_, bytes, _)| bytes).chain(programs.iter().flatten());
+    runner.add_runtimes(&mut sandbox, all.map(|bytes| &**bytes), stored)?;
+    let referees = setups
+        .iter()
+        .zip(&programs)
+        .map(|(setup, bytes)| load_referee(&sandbox, setup, bytes.as_deref()));
+    let referees: Vec<_> = runner.on_threads(|| referees.collect::<Result<_>>())?;
     let progress = runner.begin(Stage::Admitting, modules.len() as u64);
     let verdicts = modules.into_par_iter().map(|(module, bytes, roles)| {
         let mut applicant = Applicant::new(&sandbox, &bytes);
         let verdicts = roles.into_iter().map(|(division, role)| {
-            let referee = referees.map(|referees| &*referees[division]);
+            let referee = has_trials.then(|| &*referees[division]);
             let verdict =
                 applicant.admit(Opening { game: &setups[division].game, role, referee })?;
             Ok(((module, division, role), verdict))
@@ -208,7 +214,8 @@ fn judge<'a>(
         let verdicts: Vec<_> = verdicts.collect::<Result<_>>()?;
         progress.advance(1).map(|()| verdicts)
     });
-    Ok(runner.on_threads(|| verdicts.collect::<Result<Vec<_>>>())?.into_iter().flatten().collect())
+    let verdicts = runner.on_threads(|| verdicts.collect::<Result<Vec<_>>>())?;
+    Ok((referees, verdicts.into_iter().flatten().collect()))
 }
 
 /// The bots that may play. The rest are quarantined.

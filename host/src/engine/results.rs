@@ -169,12 +169,21 @@ impl Results {
                 store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
                     let game =
                         PlayedGame { tournament: tournament.clone(), pairing, index, record };
-                    profile.add(&Seated { game, seat });
+                    if game.void().is_none() {
+                        profile.add(&Seated { game, seat });
+                    }
                     Ok(())
                 })
             })
         })?;
         Ok(profile)
+    }
+
+    /// How many of this tournament's games are void, and the first of them.
+    pub(crate) fn voids(&self, standings: &[Standings]) -> Option<(u64, GameId)> {
+        let voids = standings.iter().filter_map(|standings| standings.voids);
+        let (_, pairing, index) = voids.clone().next()?;
+        Some((voids.map(|(count, ..)| count).sum(), self.tournament.game_id(pairing, index)))
     }
 
     /// The bot that `typed` names now, or named in an earlier tournament.

@@ -30,17 +30,22 @@ impl Runner {
         let role = role.map_or_else(|| only_role(&name, bytes), Ok)?;
         let setup = setup_in(None, role)?;
         let (referee, sandbox) =
-            (games::referee(&setup)?, self.sandbox_for(bytes, Limits::default())?);
+            (games::referee(&setup, None)?, self.sandbox_for([&**bytes], Limits::default(), 1)?);
         let opening = Opening { game: &setup.game, role: role.number, referee: Some(&*referee) };
         let bot = self.on_threads(|| Applicant::new(&sandbox, bytes).admit(opening))?;
         let bot = bot.map_err(|refusal| refuse(&refusal.reason))?;
         Ok(SoloBot { name, role, bot, turn_limit: referee.turn_limit() })
     }
 
-    /// One in which `module` can play one game at a time.
-    pub(super) fn sandbox_for(&self, module: &[u8], limits: Limits) -> Result<Sandbox> {
-        let mut sandbox = Sandbox::new(Revision::NEWEST, limits, 1)?;
-        self.add_runtimes(&mut sandbox, [module], |_| None).map(|()| sandbox)
+    /// One in which `modules` can play one game at a time.
+    pub(super) fn sandbox_for<'a>(
+        &self,
+        modules: impl IntoIterator<Item = &'a [u8]>,
+        limits: Limits,
+        instances: usize,
+    ) -> Result<Sandbox> {
+        let mut sandbox = Sandbox::new(Revision::NEWEST, limits, instances)?;
+        self.add_runtimes(&mut sandbox, modules, |_| None).map(|()| sandbox)
     }
 }
 

@@ -77,11 +77,15 @@ impl Workers<'_> {
         let next_batch = || self.schedule.lock().expect("a worker panicked").next();
         let Playable { tournament, referees, .. } = self.playable;
         let own_sandbox = LazyCell::new(|| {
-            let seats =
-                tournament.divisions.iter().map(|division| division.setup.game.seats).max()?;
+            let seats = tournament
+                .divisions
+                .iter()
+                .map(|division| division.setup.game.instances())
+                .max()?;
             Sandbox::new(Revision::playing(&tournament.engine), tournament.limits, seats).ok()
         });
         let mut copies: Option<(Pairing, Vec<Bot>)> = None;
+        let mut own_referees = vec![None; referees.len()];
         while let Some(batch) = next_batch() {
             let (referee, dealer) =
                 (&*referees[batch.pairing.division], tournament.division(batch.pairing).dealer);
@@ -91,6 +95,13 @@ impl Workers<'_> {
             if copies.is_none() && self.jobs > 1 && batch.games.len() >= GAMES_WORTH_A_COPY {
                 copies = copy(&shared, own_sandbox.as_ref()).map(|bots| (batch.pairing, bots));
             }
+            let own_referee =
+                copies.as_ref().and_then(|_| own_sandbox.as_ref()).and_then(|sandbox| {
+                    own_referees[batch.pairing.division]
+                        .get_or_insert_with(|| referee.copy_into(sandbox))
+                        .clone()
+                });
+            let referee = own_referee.as_deref().unwrap_or(referee);
             let bots = copies.as_ref().map_or(shared, |(_, copies)| copies.iter().collect());
             for index in batch.games {
                 let record = games::play(

@@ -8,12 +8,12 @@ use ratrace_sdk::fluffy_cat::{CatMove, Direction, Point, Start};
 use ratrace_sdk::wumpus::Board;
 
 use super::console::note;
-use crate::engine::{Runner, SoloBot};
+use crate::engine::{Practice, Runner, SoloBot};
 use crate::games::fluffy_cat::{self, CAT, MOUSE, Starts};
 use crate::games::wumpus::{self, contest_seed, read_square};
-use crate::games::{self, Lines, Occupant, Speaker};
+use crate::games::{self, Lines, Occupant, Playthrough, Speaker};
 use crate::model::text::{counted, listed, printable, shell_word};
-use crate::model::{Result, Seed};
+use crate::model::{Error, Result, Score, Seed};
 
 /// Near enough to finish by hand.
 const START_RADIUS: i32 = 10;
@@ -69,7 +69,66 @@ impl Speaker for Cat<'_, '_> {
     }
 }
 
+/// A person in a plugin game.
+struct Sitter<'a, 'p>(&'a mut Person<'p>);
+
+impl Speaker for Sitter<'_, '_> {
+    fn tell(&mut self, text: &str) -> Result<()> {
+        text.lines().try_for_each(|line| self.0.say(&printable(line)))
+    }
+
+    fn hear(&mut self) -> Result<Option<String>> {
+        self.0.read("your move")
+    }
+}
+
 impl Person<'_> {
+    /// Their next line. `None` if they quit, or the input ends.
+    fn read(&mut self, question: &str) -> Result<Option<String>> {
+        if std::io::stdin().is_terminal() {
+            write!(self.out, "{question}> ")?;
+        }
+        self.out.flush()?;
+        Ok(self.lines.next()?.filter(|line| !["quit", "exit"].contains(&&*line.to_lowercase())))
+    }
+
+    pub fn sit(&mut self, practice: &Practice, seed: &Seed, seat: usize) -> Result<()> {
+        let game = &practice.setup.game;
+        if seat >= game.seats {
+            return Err(Error::bad_input(
+                format!("there is no seat {seat}"),
+                format!("choose from 0 to {}", game.seats - 1),
+            ));
+        }
+        let others = practice.others(seat).map_err(|why| {
+            Error::bad_input(format!("there is no opponent: {why}"), "add --against BOT")
+        })?;
+        let against =
+            String::from_iter(others.first().map(|(name, _)| format!(", against {name}")));
+        self.say(&printable(&format!("{}: you have seat {seat}{against}. You see what a bot would, and answer as its rules say.", game.title)))?;
+        let mut sitter = Sitter(self);
+        let mut occupants = Vec::from_iter(others.iter().map(|(_, bot)| Occupant::Bot(bot)));
+        occupants.insert(seat, Occupant::Outsider(&mut sitter));
+        let Playthrough { record, story, .. } =
+            games::watch(&*practice.referee, &seed.dealer(&game.name).deal(0), occupants)?;
+        if let Some(cause) = record.void {
+            return Err(Error::bad_input(
+                format!("the referee failed: {cause}"),
+                "`ratrace check GAME` goes through a game step by step",
+            ));
+        }
+        let last = story.transcript().and_then(|transcript| transcript.frame(story.turns()));
+        last.iter()
+            .flat_map(|frame| frame.grid.iter().flatten().chain(&frame.text))
+            .try_for_each(|row| self.say(&printable(row)))?;
+        if let Some((seat, forfeit)) = record.first_forfeit() {
+            self.say(&printable(&format!("Seat {seat} forfeits ({forfeit}).")))?;
+        }
+        let scores = listed(record.seats.iter().map(|result| Score(result.score)), "and");
+        self.say(&format!("You score {}. By seat: {scores}.", Score(record.seats[seat].score)))?;
+        self.say_how_to_repeat(seed)
+    }
+
     /// Asks until `parse` takes a line. `None` if the person quits, or the input ends.
     fn ask<T>(
         &mut self,
@@ -78,13 +137,8 @@ impl Person<'_> {
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>> {
         loop {
-            if std::io::stdin().is_terminal() {
-                write!(self.out, "{question}> ")?;
-            }
-            self.out.flush()?;
-            let line = self.lines.next()?.map(|line| line.to_uppercase());
-            match line.as_deref().filter(|line| !matches!(*line, "Q" | "QUIT" | "EXIT")).map(&parse)
-            {
+            let line = self.read(question)?.map(|line| line.to_uppercase());
+            match line.as_deref().filter(|&line| line != "Q").map(&parse) {
                 Some(None) => note!("That is no move. Type {hint}, or `quit`."),
                 answer => return Ok(answer.flatten()),
             }

@@ -24,6 +24,7 @@ pub static GAME: NativeGame = NativeGame {
         unit: "coins".into(),
         scoring: "A lot earns its worth, less a seventh of the bid.".into(),
         turn: "lot".into(),
+        plugin: None,
     },
     dialects: &[Dialect {
         entrance: Entrance { prefix: "bidder", parameters: "i" },
@@ -87,15 +88,14 @@ impl Referee for Auction {
         }
         let has_won = |score: f64| scores.iter().filter(|&&other| other >= score).count() == 1;
         let scores = scores.into_iter().map(|score| (score, has_won(score))).collect();
-        Ok(Ending { outcome: "sold", turns: LOTS, scores })
+        let story = seats[0]
+            .is_watched()
+            .then(|| Box::new(Vec::from_iter(seats.iter().map(Seat::answers))) as _);
+        Ok(Ending { outcome: "sold", turns: LOTS, scores, void: None, story })
     }
 
     fn try_out(&self, _: &Deal, _: usize, seat: &mut Seat) -> Result<(), Stop> {
         seat.ask_legal(&GAME.dialects[0], &[1, 0, 0, 0]).map(drop)
-    }
-
-    fn retell(&self, _: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story> {
-        Box::new(answers.to_vec())
     }
 }
 

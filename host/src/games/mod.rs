@@ -8,6 +8,7 @@ pub mod fluffy_cat;
 mod lines;
 mod native;
 mod play;
+pub mod plugin;
 mod screen;
 mod seat;
 pub mod wumpus;
@@ -15,7 +16,7 @@ pub mod wumpus;
 pub use dialect::Dialect;
 pub use lines::{BARE_CR_FIX, Lines};
 pub use native::{NATIVE_GAMES, NativeGame, NativeRole};
-pub use play::{Playthrough, play, watch};
+pub use play::{Playthrough, play, watch, watch_seeded};
 pub use screen::{Ink, Screen};
 pub use seat::{History, Occupant, Seat, Speaker, Stop};
 
@@ -23,10 +24,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::model::{Deal, PerSeat, Result, Rules, Setup, Table};
+use crate::model::{Deal, PerSeat, Result, Setup, Table};
+use crate::sandbox::{Bot, Sandbox};
+use plugin::{PluginReferee, Transcript};
 
 /// Applies one game's rules. This is the only place where that game's loop exists.
-pub trait Referee: Rules {
+pub trait Referee: Send + Sync {
     /// What each bot is told is the most turns that it can get.
     fn turn_limit(&self) -> u32;
 
@@ -36,8 +39,10 @@ pub trait Referee: Rules {
     /// Gives seat number `number` a first turn, to see whether its bot can play at all.
     fn try_out(&self, deal: &Deal, number: usize, seat: &mut Seat) -> Result<(), Stop>;
 
-    /// The game in which each seat gave these legal answers.
-    fn retell(&self, deal: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story>;
+    /// A copy that runs in another sandbox, if it runs in one at all.
+    fn copy_into(&self, _: &Sandbox) -> Option<Arc<dyn Referee>> {
+        None
+    }
 }
 
 /// How a referee saw a game end.
@@ -46,16 +51,21 @@ pub struct Ending {
     pub turns: u32,
     /// Each seat's score, and whether it has won.
     pub scores: PerSeat<(f64, bool)>,
+    /// The cause of a void game, which has no scores.
+    pub void: Option<Box<str>>,
+    /// Told only if someone watches.
+    pub story: Option<Box<dyn Story>>,
 }
 
 impl Ending {
     /// Of a game with one score for all, in which a forfeit ends the game and the opponent wins.
-    /// `result` has the outcome and the winner's seat.
-    fn shared(
+    /// `result` has the outcome and the winner's seat, and `retell` is given each seat's legal answers.
+    fn shared<S: Story + 'static>(
         seats: &[Seat],
         turns: u32,
         score: i32,
         result: Result<(&'static str, Option<usize>), Stop>,
+        retell: impl FnOnce(Vec<Vec<i32>>) -> S,
     ) -> Result<Self> {
         let (outcome, winner) = match result {
             Ok(result) => result,
@@ -65,7 +75,10 @@ impl Ending {
             Err(Stop::Fault(error)) => return Err(error),
         };
         let scores = (0..seats.len()).map(|seat| (score.into(), winner == Some(seat)));
-        Ok(Self { outcome, turns, scores: scores.collect() })
+        let story = seats[0]
+            .is_watched()
+            .then(|| Box::new(retell(seats.iter().map(Seat::answers).collect())) as _);
+        Ok(Self { outcome, turns, scores: scores.collect(), void: None, story })
     }
 }
 
@@ -84,9 +97,18 @@ pub trait Story: Send + Sync {
 
     /// What the terminal shows, with the legend in its last row.
     fn draw(&self, turn: usize, screen: &mut Screen);
+
+    /// A plugin game's lines and frames.
+    fn transcript(&self) -> Option<&Transcript> {
+        None
+    }
 }
 
-pub fn referee(setup: &Setup) -> Result<Arc<dyn Referee>> {
-    let native = NativeGame::of(&setup.game).expect("only a native game can be set up");
-    (native.read_rules)(&Table::of_json(&setup.rules.settings()))
+/// `program` is a plugin game's own referee, compiled.
+pub fn referee(setup: &Setup, program: Option<Bot>) -> Result<Arc<dyn Referee>> {
+    if let Some((plugin, program)) = setup.game.plugin.clone().zip(program) {
+        return Ok(Arc::new(PluginReferee::new(setup, plugin, program)));
+    }
+    let native = NativeGame::of(&setup.game).expect("a game with no program is a native one");
+    Ok((native.read_rules)(&Table::of_json(&setup.rules.settings()))?)
 }

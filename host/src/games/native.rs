@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Dialect, Referee, fluffy_cat, wumpus};
 use crate::model::limits::GAMES_PER_PAIRING;
-use crate::model::{Game, Result, Setup, Table};
+use crate::model::{Game, Result, Rules, Setup, Table};
 
 pub static NATIVE_GAMES: &[&NativeGame] = &[
     &fluffy_cat::GAME,
@@ -21,8 +21,13 @@ pub struct NativeGame {
     pub default_games: u32,
     /// The keys that `read_rules` takes.
     pub keys: &'static [&'static str],
-    pub read_rules: fn(&Table) -> Result<Arc<dyn Referee>>,
+    pub read_rules: fn(&Table) -> Result<Arc<dyn NativeRules>>,
 }
+
+/// A native game's rules are its referee too.
+pub trait NativeRules: Rules + Referee {}
+
+impl<T: Rules + Referee> NativeRules for T {}
 
 impl NativeGame {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -30,7 +35,7 @@ impl NativeGame {
     }
 
     pub fn of(game: &Game) -> Option<&'static Self> {
-        Self::named(&game.name)
+        Self::named(&game.name).filter(|_| game.plugin.is_none())
     }
 
     /// What the keys of its section make of it. Others are ignored.
@@ -38,7 +43,7 @@ impl NativeGame {
         let rules = (self.read_rules)(section)?;
         let games = section.read("games", |games| games.integer(1..=GAMES_PER_PAIRING))?;
         let games = games.or(rules.listed().map(|list| list.len())).unwrap_or(self.default_games);
-        Ok(Setup { game: (self.describe)(), games, rules })
+        Ok(Setup { game: (self.describe)(), games, rules, referee: None })
     }
 }
 

@@ -27,11 +27,21 @@ pub fn watch<'a>(
     deal: &Deal,
     occupants: impl IntoIterator<Item = Occupant<'a>>,
 ) -> Result<Playthrough> {
-    let mut seats = seat(referee, deal, occupants, true);
-    let record = record(referee.play(deal, &mut seats)?, &mut seats);
-    let seats: Vec<History> = seats.into_iter().map(Seat::into_history).collect();
-    let answers = |seat: &History| seat.turns.iter().filter_map(|turn| turn.answer).collect();
-    let story = referee.retell(deal, &Vec::from_iter(seats.iter().map(answers)));
+    watch_seeded(referee, deal, deal, occupants)
+}
+
+/// [`watch`], with the bots' seeds from another deal than the scenario.
+pub fn watch_seeded<'a>(
+    referee: &dyn Referee,
+    deal: &Deal,
+    bots_deal: &Deal,
+    occupants: impl IntoIterator<Item = Occupant<'a>>,
+) -> Result<Playthrough> {
+    let mut seats = seat(referee, bots_deal, occupants, true);
+    let mut ending = referee.play(deal, &mut seats)?;
+    let story = ending.story.take().expect("a watched game has one");
+    let record = record(ending, &mut seats);
+    let seats = seats.into_iter().map(Seat::into_history).collect();
     Ok(Playthrough { record, story, seats })
 }
 
@@ -48,10 +58,10 @@ fn seat<'a>(
     occupants.into_iter().enumerate().map(seat).collect()
 }
 
-fn record(Ending { outcome, turns, scores }: Ending, seats: &mut [Seat]) -> Record {
+fn record(Ending { outcome, turns, scores, void, .. }: Ending, seats: &mut [Seat]) -> Record {
     // Stored digests of two seats turn by 32 bits. With more, that would bring each back to its place.
     let turn = if seats.len() > 2 { 7 } else { 32 };
     let digest = seats.iter().fold(0u64, |digest, seat| digest.rotate_left(turn) ^ seat.digest());
     let seats = seats.iter_mut().zip(scores).map(|(seat, score)| seat.result(score)).collect();
-    Record { outcome: outcome.into(), turns, seats, digest: digest.cast_signed() }
+    Record { outcome: outcome.into(), turns, seats, void, digest: digest.cast_signed() }
 }

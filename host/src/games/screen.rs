@@ -1,6 +1,6 @@
 //! A grid of characters to draw on. Whatever falls outside it is dropped.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{AnsiColor, RgbColor, Style};
 use unicode_width::UnicodeWidthChar;
 
 use crate::model::text::printable;
@@ -19,6 +19,8 @@ pub enum Ink {
     Second,
     SecondStrong,
     Doubt,
+    /// Red, green and blue.
+    Colour(u32),
 }
 
 impl Ink {
@@ -31,6 +33,9 @@ impl Ink {
             Self::FirstStrong => Self::First.style().bold().invert(),
             Self::Second => AnsiColor::Yellow.on_default(),
             Self::SecondStrong => Self::Second.style().bold().invert(),
+            Self::Colour(colour) => {
+                RgbColor((colour >> 16) as u8, (colour >> 8) as u8, colour as u8).on_default()
+            }
             Self::Doubt => AnsiColor::Magenta.on_default().bold(),
         }
     }
@@ -38,12 +43,14 @@ impl Ink {
 
 pub struct Screen {
     width: i32,
+    has_colour: bool,
     rows: Vec<Vec<(char, Ink)>>,
 }
 
 impl Screen {
-    pub fn new(width: u16, height: u16) -> Self {
+    pub fn new(width: u16, height: u16, has_colour: bool) -> Self {
         Self {
+            has_colour,
             width: width.into(),
             rows: vec![vec![(' ', Ink::Plain); width.into()]; height.into()],
         }
@@ -51,6 +58,10 @@ impl Screen {
 
     pub fn width(&self) -> i32 {
         self.width
+    }
+
+    pub fn has_colour(&self) -> bool {
+        self.has_colour
     }
 
     pub fn height(&self) -> i32 {
@@ -76,11 +87,11 @@ impl Screen {
     }
 
     /// Each row as text, with colours if they are wanted.
-    pub fn lines(&self, has_colour: bool) -> impl Iterator<Item = String> {
+    pub fn lines(&self) -> impl Iterator<Item = String> {
         self.rows.iter().map(move |cells| {
             let runs = cells.chunk_by(|a, b| a.1 == b.1).map(|run| {
                 let text: String = run.iter().map(|&(c, _)| c).filter(|&c| c != COVERED).collect();
-                let style = if has_colour { run[0].1.style() } else { Style::new() };
+                let style = if self.has_colour { run[0].1.style() } else { Style::new() };
                 format!("{style}{text}{style:#}")
             });
             runs.collect()

@@ -1,5 +1,7 @@
 //! A referee's side of whoever plays.
 
+use std::borrow::Cow;
+
 use super::Dialect;
 use crate::model::text::shortened;
 use crate::model::{Error, Forfeit, Reason, SeatResult};
@@ -46,7 +48,7 @@ pub struct History {
 }
 
 pub struct Turn {
-    /// `None` if the turn forfeited.
+    /// `None` if the turn forfeited, and in a plugin game.
     pub answer: Option<i32>,
     pub fuel: u64,
     pub log: Box<[String]>,
@@ -85,8 +87,7 @@ impl<'a> Seat<'a> {
             }
             _ => self.ask_in_lines(dialect, prompt)?,
         };
-        let mixed = (self.digest ^ u64::from(answer.cast_unsigned())).wrapping_add(1);
-        self.digest = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        self.digest_in(answer.cast_unsigned().into());
         let decoded = decode(answer).ok_or_else(|| self.refuse(dialect, answer))?;
         if self.history.is_some() {
             self.remember(Some(answer));
@@ -103,23 +104,106 @@ impl<'a> Seat<'a> {
     fn ask_in_lines(&mut self, dialect: &Dialect, prompt: &Prompt) -> Result<i32, Stop> {
         self.line.clear();
         (dialect.write_prompt)(prompt, &mut self.line);
-        match &mut self.player {
-            Player::Bot(Instance::Stdio(bot)) => {
-                bot.tell(&self.line);
-                bot.hear(&mut self.line).map_err(|failure| self.stop(*failure))?;
-            }
-            Player::Outsider(speaker) => {
-                let told = speaker.tell(&String::from_utf8_lossy(&self.line));
-                let line = told.and_then(|()| speaker.hear()).map_err(Stop::Fault)?;
-                self.line =
-                    line.ok_or_else(|| self.stop(Reason::Protocol.because("it left")))?.into();
-            }
-            Player::Bot(Instance::Abi(_)) => unreachable!("it is called with integers"),
-        }
+        Self::pass(&mut self.player, &[&self.line]).map_err(Stop::Fault)?;
+        self.listen()?;
         let line = String::from_utf8_lossy(self.line.trim_ascii());
         let answer = (dialect.read_move)(&line)
             .map_err(|rule| format!("it wrote `{}`, but {rule}", shortened(&line, 40)));
         answer.map_err(|detail| self.stop(Reason::IllegalMove.because(detail)))
+    }
+
+    fn pass(player: &mut Player, parts: &[&[u8]]) -> Result<(), Error> {
+        match player {
+            Player::Bot(Instance::Stdio(bot)) => bot.tell(parts),
+            Player::Outsider(speaker) => speaker.tell(&String::from_utf8_lossy(&parts.concat()))?,
+            Player::Bot(Instance::Abi(_)) => unreachable!("it is called with integers"),
+        }
+        Ok(())
+    }
+
+    /// Waits for its next line.
+    fn listen(&mut self) -> Result<(), Stop> {
+        match &mut self.player {
+            Player::Bot(Instance::Stdio(bot)) => {
+                bot.hear(&mut self.line).map_err(|failure| self.stop(*failure))
+            }
+            Player::Outsider(speaker) => {
+                let line = speaker.hear().map_err(Stop::Fault)?;
+                self.line =
+                    line.ok_or_else(|| self.stop(Reason::Protocol.because("it left")))?.into();
+                Ok(())
+            }
+            Player::Bot(Instance::Abi(_)) => unreachable!("it is called with integers"),
+        }
+    }
+
+    #[inline(always)]
+    fn digest_in(&mut self, value: u64) {
+        self.digest = (self.digest ^ value)
+            .wrapping_add(1)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29);
+    }
+
+    /// Gives it a line to read, unless it is out.
+    pub(super) fn tell(&mut self, text: &str) -> Result<(), Error> {
+        if self.forfeit.is_some() {
+            Ok(())
+        } else {
+            Self::pass(&mut self.player, &[text.as_bytes(), b"\n"])
+        }
+    }
+
+    /// Gives it a turn, whose answer is any line. [`said`](Self::said) then has that.
+    pub(super) fn hear(&mut self) -> Result<(), Stop> {
+        self.turns += 1;
+        self.listen()?;
+        self.line.truncate(self.line.trim_ascii_end().len());
+        for position in 0..=self.line.len() {
+            self.digest_in(self.line.get(position).map_or(u64::MAX, |&byte| byte.into()));
+        }
+        self.remember(None);
+        Ok(())
+    }
+
+    /// Its last line, with nothing in it that a referee might take for the line's end.
+    pub(super) fn said(&self) -> Cow<'_, str> {
+        let line = String::from_utf8_lossy(&self.line);
+        if self.line.iter().any(|&byte| byte == b'\r' || byte == 0) {
+            line.replace(['\r', '\0'], "\u{fffd}").into()
+        } else {
+            line
+        }
+    }
+
+    /// Puts it out, unless it is already.
+    pub(super) fn foul(&mut self, detail: String) {
+        self.forfeit
+            .get_or_insert_with(|| Box::new(Forfeit { reason: Reason::IllegalMove, detail }));
+    }
+
+    /// Runs a stdio bot until it first reads.
+    pub(super) fn start(&mut self) -> Result<(), Stop> {
+        let Player::Bot(Instance::Stdio(bot)) = &mut self.player else { return Ok(()) };
+        bot.start().map_err(|failure| self.stop(*failure))
+    }
+
+    pub(super) fn is_watched(&self) -> bool {
+        self.history.is_some()
+    }
+
+    fn turns_taken(&self) -> &[Turn] {
+        self.history.as_ref().map_or(&[], |history| &history.turns)
+    }
+
+    /// Its legal answers, if someone watches.
+    pub(super) fn answers(&self) -> Vec<i32> {
+        self.turns_taken().iter().filter_map(|turn| turn.answer).collect()
+    }
+
+    /// What it logged in its last turn, if someone watches.
+    pub(super) fn last_log(&self) -> &[String] {
+        self.turns_taken().last().map_or(&[], |turn| &turn.log)
     }
 
     /// Tells an outsider how the game ended. A bot is never run again, and so is told nothing.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Deal, Listing};
+use super::{Deal, Listing, ModuleId, Plugin};
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -23,6 +23,8 @@ pub struct Game {
     pub scoring: String,
     /// What `turns` counts, such as "round".
     pub turn: String,
+    /// `None` for a native game.
+    pub plugin: Option<Arc<Plugin>>,
 }
 
 #[derive(Clone, Debug)]
@@ -71,11 +73,18 @@ pub struct Setup {
     /// For each pairing.
     pub games: u32,
     pub rules: Arc<dyn Rules>,
+    /// A plugin game's program, once it has been read.
+    pub referee: Option<ModuleId>,
 }
 
 impl Game {
     pub fn has_equal_seats(&self) -> bool {
         self.roles.len() < self.seats
+    }
+
+    /// The programs that run in one game, its referee's included.
+    pub fn instances(&self) -> usize {
+        self.seats + usize::from(self.plugin.is_some())
     }
 
     /// Which of the roles plays from `seat`.
@@ -85,6 +94,14 @@ impl Game {
 
     pub fn role_at(&self, seat: usize) -> &Role {
         &self.roles[self.role_number(seat)]
+    }
+
+    /// How finely its scores are worth telling apart in a histogram.
+    pub fn score_step(&self) -> f64 {
+        self.plugin
+            .as_ref()
+            .and_then(|plugin| plugin.bounds)
+            .map_or(1.0, |[low, high]| ((high - low) / 10.0).min(1.0))
     }
 
     /// Such as "cat", or "player 2".

@@ -29,6 +29,11 @@ impl Tournament {
         for (language, fuel) in self.limits.languages() {
             text += &format!(" {} {} {}", language.key(), fuel.fuel_per_turn, fuel.fuel_per_game);
         }
+        if let Some((referee, plugin)) = setup.referee.zip(setup.game.plugin.as_ref()) {
+            // Which way the scores count decides who has won.
+            let (fuel, better) = (self.limits.referee_fuel(), setup.game.roles[0].better.word());
+            text += &format!(" referee {referee} {fuel} {better} {}", json!(plugin.bounds));
+        }
         blake3::derive_key("ratrace pairings, version 1", text.as_bytes())
     }
 

@@ -36,6 +36,20 @@ pub const LINE_BYTES: usize = KIB;
 /// What a stdio bot may write ahead of its turns.
 pub const UNREAD_OUTPUT_BYTES: usize = 64 * KIB;
 
+/// In one game of a plugin.
+pub const ASKS: u32 = 1_000_000;
+pub const REFEREE_LINE_BYTES: usize = MIB;
+/// What a referee may write between two reads.
+pub const REFEREE_OUTPUT_BYTES: usize = 16 * MIB;
+/// What a bot may be told between two of its turns. It may leave twice as much unread.
+pub const QUEUED_INPUT_BYTES: usize = 4 * MIB;
+pub const FRAME_SIDE: usize = 500;
+/// Of a plugin game's lines, and of its frames, for a replay.
+pub const WATCHED_BYTES: usize = 128 * MIB;
+/// In either direction. Sums and squares of larger scores would lose whole points.
+pub const SCORE: u64 = 1_000_000_000_000_000;
+const REFEREE_FUEL: u64 = 10_000_000_000;
+
 /// The limits that a tournament sets for each bot in each game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -47,6 +61,8 @@ pub struct Limits {
     pub python: Option<Fuel>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub js: Option<Fuel>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub referee_fuel: Option<u64>,
 }
 
 /// The fuel of one language, in place of everyone else's.
@@ -77,13 +93,15 @@ impl Default for Limits {
             memory_mib: 64,
             python: None,
             js: None,
+            referee_fuel: None,
         }
     }
 }
 
 impl Limits {
     /// The first two are a language's too.
-    pub const KEYS: [&str; 5] = ["fuel-per-turn", "fuel-per-game", "memory-mib", "python", "js"];
+    pub const KEYS: [&str; 6] =
+        ["fuel-per-turn", "fuel-per-game", "memory-mib", "referee-fuel", "python", "js"];
 
     pub fn read(table: &Table) -> Result<Self> {
         let fuel_in =
@@ -106,7 +124,13 @@ impl Limits {
             memory_mib: memory.unwrap_or(default.memory_mib),
             python: python?,
             js: js?,
+            referee_fuel: table.read("referee-fuel", |fuel| fuel.integer(1..=FUEL))?,
         })
+    }
+
+    /// For a whole game.
+    pub fn referee_fuel(self) -> u64 {
+        self.referee_fuel.unwrap_or(REFEREE_FUEL)
     }
 
     fn fuel(self) -> Fuel {

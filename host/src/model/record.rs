@@ -16,7 +16,10 @@ pub struct Record {
     pub outcome: Cow<'static, str>,
     /// The rounds or moves that were completed.
     pub turns: u32,
+    /// Empty for a void game.
     pub seats: PerSeat<SeatResult>,
+    /// What the referee did wrong, if that made the game void.
+    pub void: Option<Box<str>>,
     /// A checksum of every answer.
     pub digest: i64,
 }
@@ -144,7 +147,12 @@ impl PlayedGame {
         &self.record.outcome
     }
 
-    /// Each seat's bot by name, with its result.
+    /// Why the game counts for nobody, if its referee failed.
+    pub fn void(&self) -> Option<&str> {
+        self.record.void.as_deref()
+    }
+
+    /// Each seat's bot by name, with its result. A void game has none.
     pub fn seats(&self) -> impl Iterator<Item = (&str, &SeatResult)> {
         self.tournament.entrants(self.pairing).map(|bot| bot.name.as_str()).zip(&self.record.seats)
     }

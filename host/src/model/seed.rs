@@ -96,6 +96,11 @@ impl Deal {
         u64::from_le_bytes(hash.as_chunks().0[0])
     }
 
+    /// A plugin game's scenario.
+    pub fn referee_seed(&self) -> u64 {
+        u64::from_le_bytes(self.hash(0).as_chunks().0[0])
+    }
+
     /// This game's item, when a tournament file lists the scenarios.
     pub fn cycle<T: Copy>(&self, list: &[T]) -> T {
         list[self.index as usize % list.len()]

@@ -66,6 +66,11 @@ pub fn rough(number: u64) -> String {
     }
 }
 
+/// `64 KiB`, `16 MiB`.
+pub fn size(bytes: usize) -> String {
+    if bytes < 1 << 20 { format!("{} KiB", bytes >> 10) } else { format!("{} MiB", bytes >> 20) }
+}
+
 /// `1 game`, `2,000 games`.
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
     let count = count.into();

@@ -89,13 +89,25 @@ impl Tournament {
 
     /// Everything that a database must hold to play its games again.
     pub fn modules(&self) -> impl Iterator<Item = &ModuleId> {
-        self.all_entrants().map(|bot| &bot.module).chain(&self.runtimes)
+        let referees = self.divisions.iter().filter_map(|division| division.setup.referee.as_ref());
+        self.all_entrants().map(|bot| &bot.module).chain(referees).chain(&self.runtimes)
     }
 
     /// Such as "tom against jerry".
     pub fn bots_text(&self, pairing: Pairing) -> String {
         let names = Vec::from_iter(self.entrants(pairing).map(|entrant| &entrant.name));
         listed(&names, if names.len() == 2 { "against" } else { "and" })
+    }
+
+    /// A division's title, with its section's name if another has the same.
+    pub fn title_of(&self, division: usize) -> String {
+        let game = &self.divisions[division].setup.game;
+        let alike = self.divisions.iter().filter(|other| other.setup.game.title == game.title);
+        if alike.count() > 1 {
+            format!("{} [{}]", game.title, game.name)
+        } else {
+            game.title.clone()
+        }
     }
 
     pub fn game_count(&self) -> u64 {

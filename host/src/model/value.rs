@@ -25,6 +25,8 @@ pub enum Data {
     Text(String),
     /// `None` if it is too large to hold.
     Integer(Option<i128>),
+    Real(f64),
+    Flag(bool),
     List(Vec<Value>),
     Table(Table),
     /// With the name of its type.
@@ -80,13 +82,15 @@ impl Value {
         use serde_json::Value as Json;
         let data = match json {
             Json::String(text) => Data::Text(text.clone()),
-            Json::Number(number) if number.is_f64() => Data::Other("float"),
+            Json::Number(number) if number.is_f64() => {
+                Data::Real(number.as_f64().unwrap_or(f64::NAN))
+            }
             Json::Number(number) => Data::Integer(number.as_i128()),
             Json::Array(items) => {
                 Data::List(items.iter().map(|item| Self::of_json(key, item)).collect())
             }
             Json::Object(fields) => Data::Table(Table::of_json(fields)),
-            Json::Bool(_) => Data::Other("boolean"),
+            Json::Bool(flag) => Data::Flag(*flag),
             Json::Null => Data::Other("null"),
         };
         Self { key: key.into(), key_place: None, place: None, data }
@@ -100,6 +104,8 @@ impl Value {
         let found = match self.data {
             Data::Text(_) => "string",
             Data::Integer(_) => "integer",
+            Data::Real(_) => "float",
+            Data::Flag(_) => "boolean",
             Data::List(_) => "array",
             Data::Table(_) => "table",
             Data::Other(name) => name,
@@ -151,7 +157,11 @@ impl Value {
         range: RangeInclusive<T>,
     ) -> Result<T> {
         let (low, high) = (grouped(*range.start()), grouped(*range.end()));
-        let fix = format!("write a whole number from {low} to {high}");
+        let fix = if low == high {
+            format!("it can only be {low}")
+        } else {
+            format!("write a whole number from {low} to {high}")
+        };
         if !matches!(self.data, Data::Integer(_)) {
             return Err(self.mismatch(fix));
         }

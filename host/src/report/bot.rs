@@ -157,6 +157,9 @@ impl<'a> InRole<'a> {
         let replay = |seated: &Seated| {
             format!("ratrace replay {} --results {}", seated.game.id(), shell_path(results))
         };
+        if board.game().plugin.is_some() {
+            document.title(&format!("[{}]", board.game().name));
+        }
         document.heading(&board.title());
         let (rank, field, score) = (row.rank, board.rows().len(), decimal(row.score));
         let behind = String::from_iter(

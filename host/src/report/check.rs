@@ -17,6 +17,8 @@ pub fn write_check(check: &Check, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "{mark:<5}{step:<13}{}", printable(finding))?;
     }
     let verdict = match &check.role {
+        _ if check.is_of_game && check.has_passed() => "is ready for a tournament".into(),
+        _ if check.is_of_game => "needs mending".into(),
         Some(role) if check.forfeits => format!("can enter as a {role}, but it forfeits games"),
         Some(role) => format!("can enter as a {role}"),
         None => "cannot enter: a tournament would quarantine it".into(),

@@ -33,6 +33,9 @@ struct Leaderboard<'a> {
     settings: Settings,
     ranked_games: u32,
     samples: u32,
+    /// Only a plugin game can have any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    void_games: Option<u64>,
     rows: &'a [Row],
 }
 
@@ -45,6 +48,11 @@ impl Report<'_> {
             settings: board.division.setup.settings(),
             ranked_games: board.standings.ranked,
             samples: board.standings.samples,
+            void_games: board
+                .game()
+                .plugin
+                .as_ref()
+                .map(|_| board.standings.voids.map_or(0, |(count, ..)| count)),
             rows: board.rows(),
         });
         let tournament = self.tournament;
@@ -71,7 +79,8 @@ impl Report<'_> {
         let more = ["tournament", "settings"].into_iter().filter(|_| has_settings);
         sheet.write_record(COLUMNS.split_whitespace().chain(more))?;
         for board in self.boards() {
-            let place = (&board.game().name, &board.role().name);
+            let names = (&board.game().name, &board.role().name);
+            let place = &(cell(names.0), cell(names.1));
             let (game, engine) = (settings_text(board.division), &self.tournament.engine);
             let settings = format!("{game}. {} Engine: {engine}.", self.conditions_text());
             let settings = [&self.tournament.name, &settings].map(|text| cell(text));
@@ -96,15 +105,15 @@ impl Report<'_> {
                 );
                 sheet.serialize((place, row.rank, bot, counts, figures, status, "", settings))?;
             }
-            let unranked = board.division.entrants[board.role_number]
-                .iter()
-                .filter(|_| board.rows().is_empty());
+            let unranked = board.unranked();
             let quarantined = self
                 .tournament
                 .quarantined
                 .iter()
-                .filter(|entry| (&entry.game, &entry.role) == place);
-            let unranked = unranked.map(|entrant| (&entrant.name, status, ""));
+                .filter(|entry| (&entry.game, &entry.role) == names);
+            let unranked = unranked.map(|entrant| {
+                (&entrant.name, if status == "ranked" { "void" } else { status }, "")
+            });
             for (bot, status, reason) in
                 unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str())))
             {

@@ -31,6 +31,8 @@ pub struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<Score>,
     outcome: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    void: Option<&'a str>,
     /// That of the lowest seat.
     forfeit: Option<ForfeitSummary<'a>>,
     seats: Vec<SeatSummary<'a>>,
@@ -40,7 +42,8 @@ pub struct Summary<'a> {
 struct SeatSummary<'a> {
     bot: &'a str,
     role: &'a str,
-    score: Score,
+    /// `None` in a void game.
+    score: Option<Score>,
     forfeit: Option<ForfeitSummary<'a>>,
 }
 
@@ -54,14 +57,18 @@ struct ForfeitSummary<'a> {
 impl<'a> Summary<'a> {
     pub fn of(played: &'a PlayedGame) -> Self {
         let (division, game) = (played.division(), &played.division().setup.game);
-        let seats = played.seats().enumerate().map(|(seat, (bot, result))| {
+        let seats = played.tournament.entrants(played.pairing).enumerate().map(|(seat, bot)| {
+            let result = played.record.seats.get(seat);
             let role = game.role_at(seat).name.as_str();
-            let forfeit = result.forfeit.as_ref().map(|forfeit| ForfeitSummary {
-                role,
-                reason: forfeit.reason.name(),
-                detail: &forfeit.detail,
+            let forfeit = result.and_then(|result| result.forfeit.as_ref()).map(|forfeit| {
+                ForfeitSummary { role, reason: forfeit.reason.name(), detail: &forfeit.detail }
             });
-            SeatSummary { bot, role, score: Score(result.score), forfeit }
+            SeatSummary {
+                bot: &bot.name,
+                role,
+                score: result.map(|result| Score(result.score)),
+                forfeit,
+            }
         });
         let seats: Vec<SeatSummary> = seats.collect();
         Self {
@@ -80,7 +87,8 @@ impl<'a> Summary<'a> {
                 .into_iter()
                 .collect(),
             turns: played.record.turns,
-            score: game.shares_score.then_some(seats[0].score),
+            score: seats[0].score.filter(|_| game.shares_score),
+            void: played.void(),
             outcome: played.outcome(),
             forfeit: seats.iter().find_map(|seat| seat.forfeit),
             seats,
@@ -96,11 +104,10 @@ impl<'a> Summary<'a> {
     /// Such as "16", or "1 : 0.5 : 0" in the order of the seats.
     pub fn score_text(&self) -> String {
         let each = || {
-            Vec::from_iter(
-                self.seats
-                    .iter()
-                    .map(|seat| Score(crate::stats::rounded(seat.score.0)).to_string()),
-            )
+            Vec::from_iter(self.seats.iter().map(|seat| {
+                seat.score
+                    .map_or("-".into(), |score| Score(crate::stats::rounded(score.0)).to_string())
+            }))
             .join(" : ")
         };
         self.score.map_or_else(each, |score| score.to_string())
@@ -194,14 +201,12 @@ impl<'a> GameList<'a> {
                 let forfeit = game
                     .forfeit
                     .map(|f| (cell(f.role), f.reason, cell(f.detail)))
-                    .unwrap_or_default();
+                    .unwrap_or((String::new(), "", cell(game.void.unwrap_or_default())));
                 let result = (game.turns, game.score, cell(game.outcome), forfeit);
                 let seats = Vec::from_iter((0..*seats).map(|seat| match game.seats.get(seat) {
-                    Some(seat) => (
-                        cell(seat.bot),
-                        Some(seat.score),
-                        seat.forfeit.map(|forfeit| forfeit.reason),
-                    ),
+                    Some(seat) => {
+                        (cell(seat.bot), seat.score, seat.forfeit.map(|forfeit| forfeit.reason))
+                    }
                     None => Default::default(),
                 }));
                 Ok(sheet.serialize((

@@ -1,5 +1,6 @@
 //! The leaderboards, for people.
 
+use itertools::Itertools;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
@@ -16,7 +17,11 @@ pub const LEGEND: &str = "Gap is the distance to the leader on the same games, w
 const CROSS_BOTS: usize = 30;
 const CROSS_NAME_WIDTH: usize = 14;
 
+/// With two decimals, or as many as keep a small number from looking like zero.
 pub fn decimal(number: f64) -> String {
+    if (1e-6..0.005).contains(&number.abs()) {
+        return format!("{number:.0$}", (1.0 - number.abs().log10().floor()).min(6.0) as usize);
+    }
     format!("{:.2}", (number * 100.0).round() / 100.0 + 0.0)
 }
 
@@ -36,6 +41,7 @@ pub fn gap_text(position: usize, row: &Row) -> String {
 pub fn settings_text(division: &Division) -> String {
     let settings = division.setup.rules.settings().into_iter().map(|(key, value)| match value {
         Value::String(word) => format!(", {key} {word}"),
+        Value::Object(own) => own.iter().map(|(key, value)| format!(", {key} {value}")).collect(),
         Value::Array(list) => format!(", {key} from a list of {}", grouped(list.len() as u64)),
         number => {
             format!(", {key} {}", number.as_u64().map_or_else(|| number.to_string(), grouped))
@@ -79,6 +85,25 @@ impl Report<'_> {
             .then(|| format!("This is unfinished: {stored} of {all} are played. {basis}."))
     }
 
+    pub(super) fn void_text(&self, number: usize) -> Option<String> {
+        let (count, pairing, index) = self.standings[number].voids?;
+        let (games, id) = (counted(count, "void game"), self.tournament.game_id(pairing, index));
+        let mut text =
+            format!("The referee failed in {games}, which count for nobody; the first is {id}.");
+        if self.boards_of(number).any(|board| board.rows().len() > 1) {
+            text += " Means may then rest on different games, so the ranks can mislead until it is mended.";
+        }
+        let unranked =
+            Vec::from_iter(self.boards_of(number).flat_map(Board::unranked).map(|bot| &bot.name));
+        if !unranked.is_empty() && self.standings[number].ranked > 0 {
+            text += &format!(
+                " Unranked, with only void games: {}.",
+                shortened(&listed(unranked, "and"), 400)
+            );
+        }
+        Some(text)
+    }
+
     /// What the intervals cover, where that is not simply other games like these.
     pub(super) fn coverage_text(&self, number: usize) -> Option<String> {
         self.tournament.divisions[number].setup.rules.listed()?;
@@ -96,7 +121,7 @@ impl Report<'_> {
     pub(super) fn twins_text(&self) -> Vec<String> {
         let sentence =
             |names: Vec<&str>| format!("Identical bots, byte for byte: {}.", listed(names, "and"));
-        self.tournament.twins().into_iter().map(sentence).collect()
+        self.tournament.twins().into_iter().unique().map(sentence).collect()
     }
 
     pub(super) fn document(&self, with_cross_table: bool, format: Format) -> Document {
@@ -108,9 +133,12 @@ impl Report<'_> {
         ));
         document.text(&self.conditions_text());
         for (number, division) in self.tournament.divisions.iter().enumerate() {
-            document.title(&division.setup.game.title);
+            document.title(&self.tournament.title_of(number));
             document.text(&format!("{}.", settings_text(division)));
-            document.text(&division.setup.game.scoring);
+            if !division.setup.game.scoring.is_empty() {
+                document.text(&division.setup.game.scoring);
+            }
+            self.void_text(number).inspect(|text| document.text(text));
             self.unfinished_text(number).inspect(|text| document.text(text));
             self.coverage_text(number).inspect(|text| document.text(text));
             let boards: Vec<Board> =
@@ -138,11 +166,7 @@ impl Report<'_> {
 }
 
 fn add_leaderboard(document: &mut Document, board: Board) {
-    document.heading(&format!(
-        "{} ({} each)",
-        board.title(),
-        counted(board.rows()[0].games, "game")
-    ));
+    document.heading(&format!("{} ({} each)", board.title(), board.games_text()));
     let rows = board.rows().iter().enumerate().map(|(position, row)| {
         let [wins, forfeits] = [row.wins, row.forfeits].map(grouped);
         let fuel = crate::model::text::rough(row.fuel_per_turn);

@@ -19,10 +19,12 @@ pub use error::error_text;
 pub use games::GameList;
 pub use html::Page;
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use crate::engine::Subject;
-use crate::model::{Division, Game, Result, Role, Tournament};
+use crate::model::text::{counted, grouped};
+use crate::model::{Division, Entrant, Game, Result, Role, Tournament};
 use crate::stats::{Row, Standings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -78,6 +80,24 @@ impl<'a> Board<'a> {
 
     fn rows(self) -> &'a [Row] {
         &self.standings.leaderboards[self.role_number].rows
+    }
+
+    /// The entrants that have no row, since none of their games counts.
+    fn unranked(self) -> impl Iterator<Item = &'a Entrant> {
+        let ranked = HashSet::<usize>::from_iter(self.rows().iter().map(|row| row.place));
+        let entrants = self.division.entrants[self.role_number].iter().enumerate();
+        entrants.filter(move |(place, _)| !ranked.contains(place)).map(|(_, entrant)| entrant)
+    }
+
+    /// How many games each row rests on. Void games make that differ.
+    fn games_text(self) -> String {
+        let games = || self.rows().iter().map(|row| row.games);
+        match (games().min().unwrap_or(0), games().max().unwrap_or(0)) {
+            (fewest, most) if fewest < most => {
+                format!("{} to {}", grouped(fewest), counted(most, "game"))
+            }
+            (_, most) => counted(most, "game"),
+        }
     }
 
     fn subject(self, row: &Row) -> Subject {

@@ -12,6 +12,7 @@ use crate::model::text::shortened;
 use crate::model::{Forfeit, Reason};
 
 /// The most columns of a bot's own words that a stored forfeit keeps.
+pub(super) const LAST_LOGGED: &str = "; it last logged: ";
 const QUOTE_WIDTH: usize = 240;
 
 impl Reason {
@@ -102,7 +103,7 @@ fn describe(trap: Trap, last_words: String) -> String {
 pub(super) fn with_last_words(what: String, last_words: &str) -> String {
     match last_words {
         "" => what,
-        _ => format!("{what}; it last logged: {}", quoted(last_words)),
+        _ => format!("{what}{LAST_LOGGED}{}", quoted(last_words)),
     }
 }
 

@@ -29,6 +29,8 @@ pub struct State {
     pub world: World,
     pub input: VecDeque<u8>,
     pub output: VecDeque<u8>,
+    /// A referee's lines may be longer than a bot's, and it is told of its mistakes in other words.
+    pub is_referee: bool,
 }
 
 impl State {
@@ -47,6 +49,7 @@ impl State {
             world: World::new(briefing.seed),
             input: VecDeque::new(),
             output: VecDeque::new(),
+            is_referee: false,
         }
     }
 }

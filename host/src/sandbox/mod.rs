@@ -191,13 +191,30 @@ impl Bot {
         self.limits
     }
 
-    pub fn instance(&self, briefing: Briefing) -> Instance<'_> {
-        let mut state = State::new(self.limits, briefing);
+    fn state(&self, limits: Limits, briefing: Briefing) -> State {
+        let mut state = State::new(limits, briefing);
         if let Some(script) = &self.script {
             state.world.files = Some(FileSystem::new(script.files.clone(), false));
             state.ceiling.free = script.own_memory;
         }
-        let guard = (self.revision == Revision::One).then(Guard::new);
+        state
+    }
+
+    /// A stdio program as a referee, with `fuel` for the whole game.
+    pub fn referee(&self, briefing: Briefing, arguments: Vec<String>, fuel: u64) -> StdioBot<'_> {
+        let mut state = self
+            .state(Limits { fuel_per_turn: fuel, fuel_per_game: fuel, ..self.limits }, briefing);
+        (state.world.arguments, state.is_referee) = (arguments, true);
+        StdioBot::new(&self.linked, state, self.guard())
+    }
+
+    fn guard(&self) -> Option<Arc<Guard>> {
+        (self.revision == Revision::One).then(Guard::new)
+    }
+
+    pub fn instance(&self, briefing: Briefing) -> Instance<'_> {
+        let state = self.state(self.limits, briefing);
+        let guard = self.guard();
         match &self.entrance {
             Some((_, exports)) => Instance::Abi(AbiBot::new(&self.linked, exports, state, guard)),
             None => Instance::Stdio(StdioBot::new(&self.linked, state, guard)),

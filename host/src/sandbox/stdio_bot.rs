@@ -1,22 +1,23 @@
 //! A WASI command that speaks a text protocol. It runs on a fiber, and is suspended whenever it
 //! reads with no input waiting. What it has written by then are its moves.
 
-use std::collections::VecDeque;
 use std::future::poll_fn;
+use std::io::Read;
 use std::pin::Pin;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Context, Poll, Waker};
 
 use wasmtime::{Caller, Instance, InstancePre, Linker, Store};
 
-use super::failure::{place_of, with_last_words};
+use super::failure::{LAST_LOGGED, place_of, with_last_words};
 use super::guard::Guard;
 use super::guest::{Guest, State, begin_turn, end_turn};
 use super::runtime::{self, Reported};
 use super::shape::{COMMAND, SOURCE_MARK};
 use super::wasi::{self, Exit};
 use super::{Failure, Reason};
-use crate::model::limits::{LINE_BYTES, STARTUP_FUEL};
+use crate::model::limits::{LINE_BYTES, QUEUED_INPUT_BYTES, REFEREE_LINE_BYTES, STARTUP_FUEL};
+use crate::model::text::size;
 
 pub struct StdioBot<'a> {
     handover: Arc<Mutex<State>>,
@@ -47,21 +48,43 @@ impl<'a> StdioBot<'a> {
         lock(&self.handover)
     }
 
-    /// Adds to its input.
-    pub fn tell(&mut self, text: &[u8]) {
-        self.state().input.extend(text);
+    /// Adds to its input. A program that has ended, or is too far behind to go on, keeps none.
+    pub fn tell(&mut self, parts: &[&[u8]]) {
+        let mut state = self.state();
+        if matches!(self.life, Life::Running(_)) && state.input.len() <= 2 * QUEUED_INPUT_BYTES {
+            parts.iter().for_each(|&part| state.input.extend(part));
+        }
     }
 
     /// Runs it until it has written a line that is not blank, and puts that in `line`.
     #[inline(never)]
     pub fn hear(&mut self, line: &mut Vec<u8>) -> Result<(), Box<Failure>> {
-        if !take_line(&mut self.state().output, &self.life, line)? {
-            self.resume()?;
-            if !take_line(&mut self.state().output, &self.life, line)? {
-                return Err(self.silence());
+        let can_go_on = {
+            let mut state = self.state();
+            if state.input.len() > 2 * QUEUED_INPUT_BYTES {
+                let detail =
+                    format!("it left over {} of its input unread", size(2 * QUEUED_INPUT_BYTES));
+                return Err(Reason::Protocol.because(detail).into());
+            } else if take_line(&mut state, &self.life, line)? {
+                return Ok(());
             }
+            !state.input.is_empty() || !state.meter.has_begun()
+        };
+        if can_go_on {
+            self.resume()?;
         }
-        Ok(())
+        if take_line(&mut self.state(), &self.life, line)? { Ok(()) } else { Err(self.silence()) }
+    }
+
+    /// Runs it until it first reads. It fails only if it ends before that, with nothing written.
+    pub fn start(&mut self) -> Result<(), Box<Failure>> {
+        self.resume()?;
+        let is_silent = matches!(self.life, Life::Ended(_)) && self.state().output.is_empty();
+        if is_silent { Err(self.silence()) } else { Ok(()) }
+    }
+
+    pub fn take_log(&mut self) -> Vec<String> {
+        self.state().log.take_lines()
     }
 
     fn resume(&mut self) -> Result<(), Box<Failure>> {
@@ -80,14 +103,18 @@ impl<'a> StdioBot<'a> {
     }
 
     fn silence(&mut self) -> Box<Failure> {
-        let detail = "it read again with no move written: end each move with a newline, and flush \
-                      (`fflush(stdout)` or `std::endl`); a `scanf` format must not end in a space or `\\n`";
-        let is_script = self.state().world.files.is_some();
-        let detail = if is_script {
-            "it read again with no move written: print one line for each move, and read a line at a time"
-        } else {
-            detail
+        let state = self.state();
+        let detail = match (state.is_referee, state.world.files.is_some()) {
+            (true, _) => "it read with no `ask` written: end each line with a newline, and flush",
+            (_, true) => {
+                "it read again with no move written: print one line for each move, and read a line at a time"
+            }
+            _ => {
+                "it read again with no move written: end each move with a newline, and flush \
+                      (`fflush(stdout)` or `std::endl`); a `scanf` format must not end in a space or `\\n`"
+            }
         };
+        drop(state);
         let ending = if let Life::Ended(failure) = &mut self.life { failure.take() } else { None };
         ending.unwrap_or_else(|| Reason::Protocol.because(detail).into())
     }
@@ -95,7 +122,7 @@ impl<'a> StdioBot<'a> {
 
 /// Moves the next line that is not blank into `line`, if there is one.
 fn take_line(
-    output: &mut VecDeque<u8>,
+    State { output, is_referee, .. }: &mut State,
     life: &Life,
     line: &mut Vec<u8>,
 ) -> Result<bool, Box<Failure>> {
@@ -105,11 +132,14 @@ fn take_line(
     }
     let unended = matches!(life, Life::Ended(_)).then_some(output.len());
     let end = output.iter().position(|&byte| byte == b'\n').or(unended);
-    if end.unwrap_or(output.len()) > LINE_BYTES {
-        return Err(Reason::Protocol.because("it wrote a line of over 1 KiB").into());
+    let longest = if *is_referee { REFEREE_LINE_BYTES } else { LINE_BYTES };
+    if end.unwrap_or(output.len()) > longest {
+        return Err(Reason::Protocol
+            .because(format!("it wrote a line of over {}", size(longest)))
+            .into());
     }
-    line.clear();
-    line.extend((0..end.unwrap_or(0)).filter_map(|_| output.pop_front()));
+    line.resize(end.unwrap_or(0), 0);
+    let _ = output.read_exact(line);
     Ok(end.is_some())
 }
 
@@ -152,7 +182,8 @@ async fn live(linked: &InstancePre<Guest>, mut store: Store<Guest>) -> Box<Failu
                 if is_script {
                     runtime::explain(&mut store, instance, &mut failure, is_reported).await;
                 } else if let Failure::Forfeit(forfeit) = &mut *failure {
-                    forfeit.detail.extend(place);
+                    let end = forfeit.detail.find(LAST_LOGGED).unwrap_or(forfeit.detail.len());
+                    forfeit.detail.insert_str(end, &place.unwrap_or_default());
                 }
                 failure
             }

@@ -9,7 +9,8 @@ use wasmtime::{Caller, Linker, Result};
 use super::files::{self, FileSystem};
 use super::guest::{Bytes, Guest, State, charge, open};
 use super::{Reason, Revision};
-use crate::model::limits::UNREAD_OUTPUT_BYTES;
+use crate::model::limits::{REFEREE_OUTPUT_BYTES, UNREAD_OUTPUT_BYTES};
+use crate::model::text::size;
 
 pub const MODULE: &str = "wasi_snapshot_preview1";
 
@@ -202,13 +203,15 @@ fn fd_write(caller: Caller<Guest>, request @ (fd, ..): Transfer) -> Result<i32> 
     }
     let holds_moves = fd == 1 && handover.is_some() && !state.world.is_over;
     transfer(caller, request, &[1, 2], |state, bytes| {
+        let most = if state.is_referee { REFEREE_OUTPUT_BYTES } else { UNREAD_OUTPUT_BYTES };
         if !holds_moves {
             state.log.add_stream(bytes);
-        } else if state.output.len() + bytes.len() <= UNREAD_OUTPUT_BYTES {
+        } else if state.output.len() + bytes.len() <= most {
             state.output.extend(&*bytes);
         } else {
             state.world.has_flooded = true;
-            let flood = Reason::Protocol.because("it wrote over 64 KiB of output without reading");
+            let flood = Reason::Protocol
+                .because(format!("it wrote over {} of output without reading", size(most)));
             return Err(flood.into());
         }
         Ok(bytes.len())

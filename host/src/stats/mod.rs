@@ -19,7 +19,7 @@ use crate::model::{Pairing, Result, SeatResult};
 
 /// The games of one division.
 pub trait Source {
-    /// Visits each pairing's games among `indices`, in order.
+    /// Visits each pairing's games among `indices`, in order. A void game has no seats.
     fn each_game(
         &self,
         indices: Range<u32>,

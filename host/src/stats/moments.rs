@@ -12,7 +12,7 @@ pub fn rounded(number: f64) -> f64 {
 /// How much independent samples, each some games on one scenario, disagree about a mean.
 #[derive(Clone, Copy, Default)]
 pub struct Moments {
-    samples: u32,
+    pub samples: u32,
     squares: f64,
 }
 

@@ -1,6 +1,7 @@
 //! Intervals for a leaderboard. Two bots are compared sample by sample, which cancels the luck of
 //! the scenario.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use super::moments::{Moments, student};
@@ -41,14 +42,21 @@ pub fn add_intervals(
             block.measure(role, &board.rows, spreads);
         }
     }
-    let student = student(samples.count);
+    // Void games can leave a bot with fewer samples than the rest.
+    let mut known = HashMap::new();
+    let mut student =
+        |own: &Spreads| *known.entry(own.own.samples).or_insert_with(|| student(own.own.samples));
     for (Leaderboard { rows, .. }, spreads) in leaderboards.iter_mut().zip(spreads) {
+        let students = Vec::from_iter(spreads.iter().map(&mut student));
         for (position, Spreads { own, to_leader, to_above }) in spreads.into_iter().enumerate() {
+            let student = students[position];
+            let shared_with = |other: usize| Some(student?.max(students[other]?));
             rows[position].ci95 = own.interval(rows[position].score, student);
             if let [.., above, row] = &mut rows[..=position] {
-                let to_above = to_above.interval((row.mean - above.mean).abs(), student);
+                let to_above =
+                    to_above.interval((row.mean - above.mean).abs(), shared_with(position - 1));
                 row.close_to_above = to_above.is_none_or(|[low, _]| low <= 0.0);
-                row.gap_ci95 = to_leader.interval(row.gap, student);
+                row.gap_ci95 = to_leader.interval(row.gap, shared_with(0));
             }
         }
     }
@@ -88,14 +96,20 @@ impl Block {
         // How far a sample pulls a bot's mean.
         let pull = |row: &Row, sample: usize| {
             let (total, games) = self.sums[role][row.place * self.length + sample];
-            (total - games * row.mean) / row.games as f64
+            (games > 0.0).then(|| (total - games * row.mean) / row.games as f64)
         };
         for (position, (row, spreads)) in rows.iter().zip(spreads).enumerate() {
             for sample in 0..self.length {
                 let own = pull(row, sample);
-                spreads.own.add(own);
-                spreads.to_leader.add(own - pull(&rows[0], sample));
-                spreads.to_above.add(own - pull(&rows[position.saturating_sub(1)], sample));
+                let against = |other: &Row| match (own, pull(other, sample)) {
+                    (None, None) => None,
+                    (own, other) => Some(own.unwrap_or(0.0) - other.unwrap_or(0.0)),
+                };
+                own.into_iter().for_each(|pull| spreads.own.add(pull));
+                against(&rows[0]).into_iter().for_each(|pull| spreads.to_leader.add(pull));
+                against(&rows[position.saturating_sub(1)])
+                    .into_iter()
+                    .for_each(|pull| spreads.to_above.add(pull));
             }
         }
     }

@@ -43,7 +43,10 @@ impl Profile {
         for opponent in opponents.chain((game.seats == 1).then_some(None)) {
             self.opponents.entry(opponent).or_default().add(result.into());
         }
-        *self.histogram.entry(bin_of(result.score.round() as i32)).or_default() += 1;
+        *self
+            .histogram
+            .entry(bin_of((result.score / game.score_step()).round() as i32))
+            .or_default() += 1;
         if let Some(forfeit) = &result.forfeit {
             self.forfeits.entry(forfeit.reason).or_insert_with(|| (0, seated.clone())).0 += 1;
         }

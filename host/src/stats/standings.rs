@@ -13,6 +13,8 @@ pub struct Standings {
     /// The games of each pairing that count: the first ones, as far as every pairing has them.
     pub ranked: u32,
     pub stored: u64,
+    /// How many of those are void, and the pairing and index of the first.
+    pub voids: Option<(u64, Pairing, u32)>,
     /// How many different scenarios those games have.
     pub samples: u32,
     /// One for each role.
@@ -106,16 +108,24 @@ struct Sums {
     tallies: Vec<Vec<Tally>>,
     cross: Option<CrossTable>,
     games: u64,
+    voids: Option<(u64, Pairing, u32)>,
 }
 
 impl Sums {
     fn of(division: &Division, source: &impl Source, games: u32) -> Result<Self> {
         let tallies = division.entrants.iter().map(|bots| vec![Tally::default(); bots.len()]);
-        let mut sums =
-            Self { tallies: tallies.collect(), cross: CrossTable::of(division), games: 0 };
+        let mut sums = Self {
+            tallies: tallies.collect(),
+            cross: CrossTable::of(division),
+            games: 0,
+            voids: None,
+        };
         let game = &division.setup.game;
-        source.each_game(0..games, |pairing, _, seats| {
+        source.each_game(0..games, |pairing, index, seats| {
             sums.games += 1;
+            if seats.is_empty() {
+                sums.voids.get_or_insert((0, pairing, index)).0 += 1;
+            }
             for (seat, &result) in seats.iter().enumerate() {
                 let role = game.role_number(seat);
                 sums.tallies[role][pairing.place(seat)].add(result);
@@ -132,7 +142,7 @@ impl Standings {
     pub fn of(division: &Division, source: &impl Source) -> Result<Self> {
         let (game, mut ranked) = (&division.setup.game, division.setup.games);
         let mut sums = Sums::of(division, source, ranked)?;
-        let stored = sums.games;
+        let (stored, voids) = (sums.games, sums.voids);
         if stored < division.game_count() {
             ranked = games_that_all_have(division, source)?;
             sums = Sums::of(division, source, ranked)?;
@@ -150,7 +160,7 @@ impl Standings {
         let mut leaderboards: Vec<_> = sums.tallies.iter().enumerate().map(leaderboard).collect();
         let samples = Samples::of(division.setup.rules.listed(), ranked);
         add_intervals(&mut leaderboards, division, source, &samples)?;
-        Ok(Self { ranked, stored, samples: samples.count, leaderboards, cross: sums.cross })
+        Ok(Self { ranked, stored, voids, samples: samples.count, leaderboards, cross: sums.cross })
     }
 }
 

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::games::{NativeGame, NativeRole};
 use crate::model::limits::{BOTS_PER_ROLE, PAIRINGS};
-use crate::model::{Division, Limits, ModuleId, Quarantined, Settings, Table, Tournament};
+use crate::model::{
+    Division, Error, Limits, ModuleId, Plugin, Quarantined, Settings, Setup, Table, Tournament,
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
@@ -28,6 +30,21 @@ struct Section {
     settings: Settings,
     /// By role and then by name, the hash of each bot's module.
     bots: BTreeMap<String, BTreeMap<String, String>>,
+    /// A plugin game's `game.toml`, with the hash of its referee's module.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plugin: Option<Settings>,
+}
+
+impl Section {
+    fn setup(&self) -> Option<Setup> {
+        let keys = Table::of_json(&self.settings);
+        let Some(file) = &self.plugin else {
+            return NativeGame::named(&self.game)?.set_up(&keys).ok();
+        };
+        let plugin = Plugin::read(&Table::of_json(file), |key| Error::fault(key)).ok()?;
+        let referee = Some(file.get("referee")?.as_str()?.parse().ok()?);
+        Some(Setup { referee, ..plugin.set_up(&self.game, &keys).ok()? })
+    }
 }
 
 impl Manifest {
@@ -43,6 +60,15 @@ impl Manifest {
                 game: division.setup.game.name.clone(),
                 settings: division.setup.settings(),
                 bots: roles.collect(),
+                plugin: division.setup.game.plugin.as_ref().zip(division.setup.referee).map(
+                    |(plugin, referee)| {
+                        plugin
+                            .to_json()
+                            .into_iter()
+                            .chain([("referee".into(), referee.to_string().into())])
+                            .collect()
+                    },
+                ),
             }
         };
         Self {
@@ -73,6 +99,7 @@ impl Manifest {
                 self.games.len() != other.games.len()
                     || sections().any(|(a, b)| a.settings != b.settings),
             ),
+            ("game", sections().any(|(a, b)| a.plugin != b.plugin)),
             ("bots", sections().any(|(a, b)| a.bots != b.bots)),
             ("name", self.name != other.name),
             ("quarantined bots", self.to_json() != other.to_json()),
@@ -95,9 +122,7 @@ impl Manifest {
             let is_new =
                 tournament.divisions.iter().all(|other| other.setup.game.name != section.game);
             let setup =
-                NativeGame::named(&section.game)?.set_up(&Table::of_json(&section.settings));
-            let setup =
-                setup.ok().filter(|setup| is_new && setup.settings() == section.settings)?;
+                section.setup().filter(|setup| is_new && setup.settings() == section.settings)?;
             let lists = setup.game.roles.iter().map(|role| {
                 let bots =
                     section.bots.remove(&role.name).filter(|bots| bots.len() <= BOTS_PER_ROLE)?;

@@ -1,5 +1,6 @@
 //! A record as a row of `games`, and back. One of at most two seats with one whole score fits the
-//! columns of format 1. Any other is JSON in `seats`, which needs format 2.
+//! columns of format 1. Any other is JSON in `seats`, which needs format 2. A void game has
+//! an empty list there, and its cause in `detail`.
 
 use std::borrow::Cow;
 
@@ -12,7 +13,7 @@ const INSERT: &str = "INSERT INTO games (pairing, idx, score, winner, forfeiter,
     second_fuel, turns, digest, outcome, reason, detail) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) \
     ON CONFLICT (pairing, idx) DO NOTHING";
 const INSERT_SEATS: &str = "INSERT INTO games (pairing, idx, score, first_turns, first_fuel, second_turns, second_fuel, \
-    turns, digest, outcome, seats) VALUES (?, ?, 0, 0, 0, 0, 0, ?, ?, ?, ?) ON CONFLICT (pairing, idx) DO NOTHING";
+    turns, digest, outcome, seats, detail) VALUES (?, ?, 0, 0, 0, 0, 0, ?, ?, ?, ?, ?) ON CONFLICT (pairing, idx) DO NOTHING";
 const SEATS_COLUMN: usize = 14;
 
 /// Outcomes that need no copy, since most games have one of them.
@@ -28,10 +29,10 @@ pub fn insert(
     index: u32,
     record: &Record,
 ) -> rusqlite::Result<bool> {
-    let Record { outcome, turns, seats, digest } = record;
+    let Record { outcome, turns, seats, void, digest } = record;
     let count = |holds: fn(&SeatResult) -> bool| seats.iter().filter(|seat| holds(seat)).count();
-    let score = seats[0].score as i32;
-    let fits = seats.len() <= 2
+    let score = seats.first().map_or(0, |seat| seat.score as i32);
+    let fits = (1..=2).contains(&seats.len())
         && seats.iter().all(|seat| seat.score == f64::from(score))
         && count(|seat| seat.has_won).max(count(|seat| seat.forfeit.is_some())) <= 1;
     let added = if fits {
@@ -63,7 +64,7 @@ pub fn insert(
         });
         let seats = serde_json::to_string(&Vec::from_iter(seats)).expect("plain data");
         db.prepare_cached(INSERT_SEATS)?
-            .execute(params![pairing, index, turns, digest, outcome, seats])
+            .execute(params![pairing, index, turns, digest, outcome, seats, void])
     };
     added.map(|rows| rows == 1)
 }
@@ -79,7 +80,14 @@ pub fn decode(row: &Row, seats: usize) -> Option<Record> {
         .into_iter()
         .find(|&common| common == outcome)
         .map_or_else(|| outcome.to_owned().into(), Cow::Borrowed);
-    Some(Record { outcome, turns: row.get(9).ok()?, seats: results, digest: row.get(10).ok()? })
+    let void = if results.is_empty() { Some(row.get(13).ok()?) } else { None };
+    Some(Record {
+        outcome,
+        void,
+        turns: row.get(9).ok()?,
+        seats: results,
+        digest: row.get(10).ok()?,
+    })
 }
 
 fn forfeit(reason: &str, detail: String) -> Option<Box<Forfeit>> {
@@ -112,5 +120,6 @@ pub fn from_json(json: &str, seats: usize) -> Option<PerSeat<SeatResult>> {
             stored.map_or(Some(None), |(reason, detail)| forfeit(&reason, detail).map(Some))?;
         Some(SeatResult { score, has_won: wins == 1, forfeit, turns, fuel })
     };
-    (stored.len() == seats).then(|| stored.into_iter().map(result).collect())?
+    (stored.len() == seats || stored.is_empty())
+        .then(|| stored.into_iter().map(result).collect())?
 }

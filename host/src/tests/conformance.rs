@@ -26,7 +26,7 @@ fn every_game_repeats_itself_retells_itself_and_draws_on_any_screen() {
         for turn in 0..=replay.story.turns() {
             assert_eq!(replay.story.moves(turn).is_null(), turn == 0);
             for (width, height) in [(0, 1), (1, 1), (7, 3), (80, 20)] {
-                replay.story.draw(turn, &mut Screen::new(width, height));
+                replay.story.draw(turn, &mut Screen::new(width, height, true));
             }
         }
         for (seat, history) in replay.seats.iter().enumerate() {

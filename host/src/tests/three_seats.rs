@@ -207,7 +207,13 @@ fn every_report_shows_it() {
 fn a_comparison_without_bounds_says_how_rare_a_disaster_it_cannot_rule_out() {
     let (folder, runner) = (bidders(&FIELD), Runner::new());
     let [a, b] = ["keen.wasm", "shy.wasm"].map(|name| folder.path().join(name));
-    let duel = Duel::new(&runner, [&a, &b], None, Some(&spec(&folder, 1)), None).unwrap();
+    let duel = Duel::new(
+        &runner,
+        [&a, &b],
+        crate::engine::Wanted { spec: Some(&spec(&folder, 1)), ..Default::default() },
+        None,
+    )
+    .unwrap();
     let comparison = duel.settle(&runner, 1_000).unwrap();
     let text = written(Format::Markdown, |output| write_comparison(&duel, &comparison, "", output));
     assert_eq!(comparison.games, 3 * u64::from(comparison.samples));

@@ -102,3 +102,18 @@ def test_sixty_bots_with_long_games_take_under_5_mb(tmp_path, visit, ratrace):
     (tmp_path / "report.html").write_bytes(ratrace(tmp_path, "run", "--format=html"))
     assert (tmp_path / "report.html").stat().st_size < 5_000_000
     assert visit(tmp_path / "report.html").locator("option").count() == 120
+
+
+def test_a_plugin_games_pieces_are_drawn_and_its_words_stay_text(tmp_path, ratrace, visit):
+    ratrace(tmp_path, "new", "game", ".")
+    for name, word in [("referee.py", "The start"), ("game.toml", "Nim")]:
+        (tmp_path / name).write_text((tmp_path / name).read_text().replace(word, HOSTILE))
+    (tmp_path / "report.html").write_bytes(ratrace(tmp_path, "run", "--format=html"))
+    page = visit(tmp_path / "report.html")
+    assert page.locator("img").count() == 0
+    assert page.inner_text("#caption").endswith(HOSTILE)
+    stones = page.locator("#stage .piece").count()
+    page.click("#forward")
+    told, said = (page.inner_text(f"#seats .{kind}").split()[1:] for kind in ("told", "said"))
+    assert stones == sum(map(int, told))
+    assert page.locator("#stage .piece").count() == stones - int(said[1])

@@ -116,3 +116,12 @@ fn with_no_compiler_the_error_names_the_command_and_that_checks_its_archive() {
     desk.shell("PATH= $R run").exits(2).says("run `ratrace setup`");
     desk.run("setup a.c").exits(2).says("its SHA-256 differs");
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn a_folders_other_files_are_linked_when_main_needs_them() {
+    let desk = Desk::with("[wumpus]\nboards = [132]\nguessers = ['in']");
+    desk.write("in/main.cpp", "#include <iostream>\nint next();\nint main() { for (int n = 0; n < 100; n++) std::cout << next() << std::endl; }");
+    desk.write("in/src/next.cpp", "int next() { static int square; return square++; }");
+    assert_eq!(row(&desk.json("run"), "in")["score"], 85.0);
+}

@@ -16,6 +16,7 @@ mod keys;
 mod languages;
 mod library;
 mod play;
+mod plugins;
 mod quarantine;
 mod results;
 mod revisions;

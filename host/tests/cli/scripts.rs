@@ -328,3 +328,20 @@ fn a_new_bot_of_each_role_gets_on_a_leaderboard_with_nothing_installed() {
         assert_eq!(row(&serde_json::from_str(&ran.out).unwrap(), "tom")["forfeits"], 0);
     }
 }
+
+#[test]
+fn nodes_debugging_aids_go_to_the_log_and_input_can_be_awaited() {
+    let source = "console.time(); console.table([1]); console.timeEnd(); let square = 0; print(square++);
+        for await (const chunk of process.stdin) print(new TextDecoder().decode(new TextEncoder().encode(`${square++}`)));";
+    assert_all_sweep(&desk_of(&[("aids.js", source)]), 1);
+}
+
+#[test]
+fn a_new_bots_folder_can_grow_more_files() {
+    let desk = Desk::new();
+    desk.run("new guesser . --language python").ok();
+    desk.write("helper.py", SWEEP_PY);
+    desk.write("main.py", "import helper");
+    desk.run("check .").ok().says("can enter as a guesser");
+    assert_eq!(desk.json("run")["quarantined"], json!([]));
+}

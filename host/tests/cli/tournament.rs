@@ -270,6 +270,7 @@ fn every_command_has_examples_and_the_version_names_the_abi_and_engine() {
         "judge fluffy-cat",
         "stdio",
         "bots",
+        "games",
         "setup",
         "completions",
     ]) {
@@ -277,7 +278,7 @@ fn every_command_has_examples_and_the_version_names_the_abi_and_engine() {
     }
     desk.run("--version").ok().says("bot ABI 1; engine wasmtime 48");
     desk.shell("source <($R completions bash) && complete -p ratrace").ok();
-    assert_eq!(desk.run("bots").ok().out.matches("builtin:").count(), 12);
+    assert_eq!(desk.run("bots").ok().out.matches("builtin:").count(), 18);
 }
 
 #[test]

@@ -36,6 +36,8 @@ const FOR_C: &str = "-std=gnu17 -Wno-implicit-function-declaration -Wno-implicit
 const LINK: &str = "--strip-debug --stack-first -zstack-size=16777216 -lc-printscan-long-double \
     -lwasi-emulated-process-clocks -lwasi-emulated-signal";
 
+const MOST_UNITS: usize = 32;
+
 /// A module, or all that the compiler said.
 type Outcome = Result<Vec<u8>, String>;
 
@@ -43,12 +45,18 @@ type Outcome = Result<Vec<u8>, String>;
 struct Sources<'a> {
     main: &'a str,
     files: Files,
+    /// The other files that are compiled and linked with it.
+    others: Vec<String>,
 }
 
 impl Sources<'_> {
     fn flags(&self) -> impl Iterator<Item = &str> {
         let own = if self.main.ends_with(".c") { FOR_C } else { FOR_CPP };
         COMPILE.split_whitespace().chain(own.split_whitespace())
+    }
+
+    fn units(&self) -> impl Iterator<Item = &str> {
+        [self.main].into_iter().chain(self.others.iter().map(String::as_str))
     }
 
     fn cached_at(&self) -> Option<PathBuf> {
@@ -98,11 +106,23 @@ impl Compilers {
 
     /// The entry's module, or the reason to quarantine it. [`prepare`](Self::prepare) comes first.
     pub fn compile(&self, main: &str, files: Files) -> Result<Result<Vec<u8>, String>> {
-        let sources = with_headers(main, files);
-        let outcome = match self.0.get().expect("it is prepared") {
-            Compiler::Native => native::compile(&sources)?,
-            Compiler::Portable(portable) => portable.compile(&sources)?,
+        let mut sources = with_headers(main, files);
+        let build = |sources: &Sources| match self.0.get().expect("it is prepared") {
+            Compiler::Native => native::compile(sources),
+            Compiler::Portable(portable) => portable.compile(sources),
         };
+        let mut outcome = build(&sources)?;
+        // Not from the start, since the others may be included already, or be old attempts with a `main` each.
+        if outcome.as_ref().is_err_and(|said| said.contains("undefined symbol")) {
+            let endings = if main.ends_with(".c") { &[".c"][..] } else { &[".cc", ".cpp", ".cxx"] };
+            let others = sources.files.keys().filter(|&path| {
+                path != main && endings.iter().any(|ending| path.ends_with(ending))
+            });
+            sources.others = others.take(MOST_UNITS).map(|path| format!("./{path}")).collect();
+            if !sources.others.is_empty() {
+                outcome = build(&sources)?;
+            }
+        }
         Ok(match outcome {
             Ok(module) if module.len() > MODULE_BYTES => Err(
                 "it compiles to over the limit of 16 MiB: fill large arrays as the program runs"
@@ -120,7 +140,7 @@ impl Compilers {
 
 fn with_headers(main: &str, mut files: Files) -> Sources<'_> {
     files.extend(HEADERS.map(|(path, text)| (format!(".ratrace/{path}"), text.into())));
-    Sources { main, files }
+    Sources { main, files, others: Vec::new() }
 }
 
 fn save(path: PathBuf, module: &[u8]) -> std::io::Result<()> {

@@ -53,7 +53,7 @@ pub fn compile(sources: &Sources) -> Result<Outcome> {
         .args(["-c", LIMITED, "sh"])
         .arg(&clang)
         .args(["--target=wasm32-wasi", "-fno-crash-diagnostics"]);
-    command.args(sources.flags()).args([sources.main, "-o", ".wasm"]);
+    command.args(sources.flags()).args(sources.units()).args(["-o", ".wasm"]);
     command.args(LINK.split_whitespace().map(|flag| format!("-Wl,{flag}"))).arg("-Wl,--threads=1");
     command.current_dir(folder).env_clear().env("TMPDIR", folder);
     command

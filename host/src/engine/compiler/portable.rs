@@ -21,7 +21,7 @@ const ARCHIVE: &str = "yowasp-clang-21.1.4-3.tgz";
 const SHA256: &str = "9c082ea5cac9489966adbe381529bf13bde18646126e98b8b089d83f57fe5e27";
 
 /// What clang's driver would give the linker. It cannot start a program itself.
-const LIBRARIES: &str = "-m wasm32 -L/usr/lib/wasm32-wasip1 /usr/lib/wasm32-wasip1/crt1-command.o .o -o .wasm \
+const LIBRARIES: &str = "-m wasm32 -L/usr/lib/wasm32-wasip1 /usr/lib/wasm32-wasip1/crt1-command.o -o .wasm \
     -lc++ -lc++abi -lc /usr/lib/wasm32-unknown-wasip1/libclang_rt.builtins.a";
 
 pub struct Portable {
@@ -105,19 +105,23 @@ impl Portable {
 
     pub(super) fn compile(&self, sources: &Sources) -> Result<Outcome> {
         let clang = if sources.main.ends_with(".c") { "clang" } else { "clang++" };
-        let compile = [clang].into_iter().chain(sources.flags()).chain([
-            "-fno-temp-file",
-            "-c",
-            sources.main,
-            "-o",
-            ".o",
-        ]);
+        let objects = Vec::from_iter((0..sources.units().count()).map(|unit| format!(".{unit}.o")));
+        let compiles = sources.units().zip(&objects).map(|(unit, object)| {
+            Vec::from_iter([clang].into_iter().chain(sources.flags()).chain([
+                "-fno-temp-file",
+                "-c",
+                unit,
+                "-o",
+                object,
+            ]))
+        });
         let link = ["wasm-ld"]
             .into_iter()
+            .chain(objects.iter().map(String::as_str))
             .chain(LINK.split_whitespace())
             .chain(LIBRARIES.split_whitespace());
         let mut files = sources.files.clone();
-        for step in [Vec::from_iter(compile), Vec::from_iter(link)] {
+        for step in compiles.chain([Vec::from_iter(link)]) {
             let arguments =
                 Vec::from_iter(["yowasp-llvm"].into_iter().chain(step).map(String::from));
             let fuel = 10 * COMPILE_FUEL;
@@ -127,7 +131,7 @@ impl Portable {
                 memory_mib: 2_048,
                 ..Limits::default()
             };
-            let given = vec![Arc::new(files), self.system.clone()];
+            let given = vec![Arc::new(files.clone()), self.system.clone()];
             let finished = self.tool.run(Job {
                 export: COMMAND,
                 arguments: &arguments,
@@ -135,10 +139,10 @@ impl Portable {
                 limits,
                 own_memory: 0,
             })?;
-            files = match finished.written {
-                Ok(written) => written,
+            match finished.written {
+                Ok(written) => files.extend(written),
                 Err(why) => return Ok(Err(format!("{}\n{why}", finished.log))),
-            };
+            }
         }
         Ok(files.remove(".wasm").ok_or_else(|| "the linker wrote nothing".into()))
     }

@@ -1,20 +1,22 @@
-//! The bots that come with ratrace. `scripts/build-bots` makes the modules from `bots/`.
+//! The bots and plugin games that come with ratrace. `scripts/build-bots` makes the modules from
+//! `bots/` and `games/`.
 
 use crate::model::text::suggestion;
 use crate::model::{Error, Result};
 
 pub struct Bundled {
     pub name: &'static str,
+    /// Or its game, if that is a plugin.
     pub role: &'static str,
     pub about: &'static str,
     pub bytes: &'static [u8],
 }
 
 macro_rules! bundled {
-    ($($role:ident $name:ident: $about:literal,)*) => {
+    ($($role:literal $name:ident: $about:literal,)*) => {
         &[$(Bundled {
             name: stringify!($name),
-            role: stringify!($role),
+            role: $role,
             about: $about,
             bytes: include_bytes!(concat!("../../../bundled/", stringify!($name), ".wasm")),
         }),*]
@@ -22,19 +24,56 @@ macro_rules! bundled {
 }
 
 pub static BUNDLED: &[Bundled] = bundled![
-    cat sniffer: "warmer or colder, with no model",
-    cat tracker: "keeps every position that fits, chases one",
-    cat stalker: "champion: mixes its moves by solving the game",
-    mouse runner: "runs in a straight line",
-    mouse drifter: "steps at random",
-    mouse coward: "flees",
-    mouse dodger: "flees, and sidesteps when the cat is adjacent",
-    mouse ghost: "champion: keeps the cat unsure",
-    guesser sweeper: "guesses row by row",
-    guesser eliminator: "row by row, skipping what is ruled out",
-    guesser bayes: "champion on uniform boards",
-    guesser codebreaker: "champion on the contest's boards",
+    "cat" sniffer: "warmer or colder, with no model",
+    "cat" tracker: "keeps every position that fits, chases one",
+    "cat" stalker: "champion: mixes its moves by solving the game",
+    "mouse" runner: "runs in a straight line",
+    "mouse" drifter: "steps at random",
+    "mouse" coward: "flees",
+    "mouse" dodger: "flees, and sidesteps when the cat is adjacent",
+    "mouse" ghost: "champion: keeps the cat unsure",
+    "guesser" sweeper: "guesses row by row",
+    "guesser" eliminator: "row by row, skipping what is ruled out",
+    "guesser" bayes: "champion on uniform boards",
+    "guesser" codebreaker: "champion on the contest's boards",
+    "connect-four" gambler: "drops a disc anywhere",
+    "connect-four" blocker: "wins if it can, and blocks if it must",
+    "connect-four" planner: "searches ahead with alpha-beta",
+    "light-cycles" wanderer: "takes any step that does not crash",
+    "light-cycles" hugger: "heads for the most room, along its walls",
+    "light-cycles" surveyor: "claims the most squares",
 ];
+
+pub struct BundledGame {
+    pub name: &'static str,
+    /// Its `game.toml`.
+    pub file: &'static str,
+    pub rules: &'static str,
+    /// In Python.
+    pub starter: &'static str,
+    pub referee: &'static [u8],
+}
+
+macro_rules! games {
+    ($($name:literal: $referee:literal),*) => {
+        &[$(BundledGame {
+            name: $name,
+            file: include_str!(concat!("../../../bundled/", $name, "/game.toml")),
+            rules: include_str!(concat!("../../../bundled/", $name, "/rules.md")),
+            starter: include_str!(concat!("../../../bundled/", $name, "/bot.py")),
+            referee: include_bytes!(concat!("../../../bundled/", $referee, "_referee.wasm")),
+        }),*]
+    };
+}
+
+pub static BUNDLED_GAMES: &[BundledGame] =
+    games!["connect-four": "connect_four", "light-cycles": "light_cycles"];
+
+impl BundledGame {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUNDLED_GAMES.iter().find(|game| game.name == name)
+    }
+}
 
 pub fn named(name: &str) -> Result<&'static Bundled> {
     BUNDLED.iter().find(|bot| bot.name == name).ok_or_else(|| {

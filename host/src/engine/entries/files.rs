@@ -64,6 +64,7 @@ fn locate(runner: &Runner, source: &Source, folder: &Path) -> Result<Vec<(String
         Source::Builtin(name) => {
             bundled::named(name).map(|bot| vec![(name.clone(), Origin::Bundled(bot.bytes))])
         }
+        Source::Embedded(bytes) => Ok(vec![("referee".into(), Origin::Bundled(bytes))]),
         Source::Build(crate_folder) => {
             Ok(vec![by_stem(cargo::build(runner, &folder.join(crate_folder))?)])
         }
@@ -75,7 +76,7 @@ fn matches(runner: &Runner, folder: &Path, pattern: &Path) -> Result<Vec<PathBuf
     let (literal, shown) = (folder.join(pattern), pattern.display());
     if literal.is_dir() && !is_source_folder(&literal) {
         let fix = format!(
-            "write \"{shown}/*\" for the bots in it, give it a main.py or main.js if it is one bot, or write {{ build = \"{shown}\" }} for a crate"
+            "write \"{shown}/*\" for the bots in it, give it a main.py, main.js, main.cpp or main.c if it is one bot, or write {{ build = \"{shown}\" }} for a crate"
         );
         return Err(Error::bad_input(format!("`{shown}` is a folder"), fix));
     } else if literal.exists() {

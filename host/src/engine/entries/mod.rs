@@ -7,8 +7,8 @@ mod glob;
 mod names;
 mod source;
 
-pub use bundled::{BUNDLED, Bundled};
-pub use source::is_source_folder;
+pub use bundled::{BUNDLED, BUNDLED_GAMES, Bundled, BundledGame};
+pub use source::{is_source_folder, main_for};
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -17,7 +17,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::compiler::Compilers;
-use super::spec::{Entry, List, Section, Source};
+use super::spec::{Entry, GameFolder, List, Section, Source};
 use super::{Runner, Stage, TournamentSpec, script};
 use crate::model::limits::{BOTS_PER_ROLE, PAIRINGS};
 use crate::model::text::grouped;
@@ -70,8 +70,11 @@ impl<'a> Collector<'a> {
     pub fn field(
         &mut self,
         spec: &TournamentSpec,
-        Section { setup, lists }: &Section,
+        Section { setup, lists, folder }: &Section,
     ) -> Result<Field> {
+        let referee = folder.as_ref().map(|folder| self.referee(folder)).transpose()?;
+        let setup =
+            Setup { referee: referee.and_then(|referee| referee.module.ok()), ..setup.clone() };
         let found: Vec<Vec<Found>> =
             lists.iter().map(|list| self.find(list, &spec.folder)).collect::<Result<_>>()?;
         if setup.game.pairing_count(found.iter().map(Vec::len)) > PAIRINGS {
@@ -81,7 +84,21 @@ impl<'a> Collector<'a> {
             .iter()
             .zip(found)
             .map(|(list, found)| Ok((list.place.clone(), self.read_all(found)?)));
-        Ok(Field { setup: setup.clone(), lists: lists.collect::<Result<_>>()? })
+        Ok(Field { setup, lists: lists.collect::<Result<_>>()? })
+    }
+
+    /// Unlike a bot, one that cannot be read is an error.
+    pub fn referee(&mut self, GameFolder { referee, .. }: &GameFolder) -> Result<Submission> {
+        let list = List { place: None, entries: vec![referee.clone()] };
+        let refuse =
+            |problem: String, fix: &str| Err(Error::bad_input(problem, fix).at(&referee.place));
+        match &self.list(&list, Path::new(""))?[..] {
+            [only @ Submission { module: Err(reason), .. }] => {
+                refuse(format!("the referee cannot run: {}", only.in_own_words(reason)), "mend it")
+            }
+            [only] => Ok(only.clone()),
+            _ => refuse("this matches several files".into(), "name one"),
+        }
     }
 
     pub fn list(&mut self, list: &List, folder: &Path) -> Result<Vec<Submission>> {

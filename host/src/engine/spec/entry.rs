@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::engine::entries::is_source_folder;
 use crate::model::{Place, Result, Value};
 
+#[derive(Clone)]
 pub struct Entry {
     pub name: Option<String>,
     pub source: Source,
@@ -16,12 +16,14 @@ pub enum Source {
     Builtin(String),
     /// The path of a module, a source file, a folder or a zip; or a glob.
     Path(PathBuf),
+    /// A bundled game's referee.
+    Embedded(&'static [u8]),
     /// A crate's folder.
     Build(PathBuf),
 }
 
 impl Source {
-    fn builtin_or_path(text: &str) -> Self {
+    pub(super) fn builtin_or_path(text: &str) -> Self {
         match text.split_once(':') {
             Some((prefix, name)) if prefix.trim().eq_ignore_ascii_case("builtin") => {
                 Self::Builtin(name.trim().to_lowercase())
@@ -33,10 +35,7 @@ impl Source {
     /// A BOT on the command line, where a folder with a Cargo.toml is a crate to build.
     pub fn from_argument(argument: &Path) -> Self {
         match Self::builtin_or_path(&argument.to_string_lossy()) {
-            Self::Path(_)
-                if argument.is_dir()
-                    && (argument.join("Cargo.toml").exists() || !is_source_folder(argument)) =>
-            {
+            Self::Path(_) if argument.is_dir() && argument.join("Cargo.toml").exists() => {
                 Self::Build(argument.into())
             }
             Self::Path(_) => Self::Path(argument.into()),

@@ -1,14 +1,17 @@
 //! What a tournament file says.
 
 mod entry;
+mod plugin;
 mod toml;
 
 pub use entry::{Entry, Source};
+pub use plugin::GameFolder;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value as Json};
 
+use super::entries::{BUNDLED_GAMES, main_for};
 use crate::games::{NATIVE_GAMES, NativeGame};
 use crate::model::text::{listed, suggestion};
 use crate::model::{Error, Language, Limits, Place, Result, Seed, Setup, Table, Value};
@@ -26,12 +29,16 @@ pub struct TournamentSpec {
 }
 
 /// One game's part of the file.
+#[derive(Clone)]
 pub struct Section {
     pub setup: Setup,
     /// One for each role.
     pub lists: Vec<List>,
+    /// `None` for a native game.
+    pub folder: Option<GameFolder>,
 }
 
+#[derive(Clone)]
 pub struct List {
     pub place: Option<Place>,
     pub entries: Vec<Entry>,
@@ -93,10 +100,25 @@ impl TournamentSpec {
 
     fn read(file: &Table, path: &Path) -> Result<Self> {
         let games = || NATIVE_GAMES.iter().map(|game| game.name);
-        file.allow(
-            &Vec::from_iter(["name", "seed", "limits"].into_iter().chain(games())),
-            key_hint,
-        )?;
+        let own = ["name", "seed", "limits"].into_iter().chain(games());
+        let is_own = |value: &Value| own.clone().any(|key| value.key.eq_ignore_ascii_case(key));
+        let mut plugins = Vec::from_iter(
+            file.0.iter().filter(|value| !is_own(value) && plugin::is_section(value)),
+        );
+        plugins.sort_by_key(|value| value.key.to_ascii_lowercase());
+        let names = Vec::from_iter(plugins.iter().map(|value| value.key.to_ascii_lowercase()));
+        let mut known: Vec<&str> =
+            own.clone().chain(BUNDLED_GAMES.iter().map(|game| game.name)).collect();
+        known.extend(names.iter().map(String::as_str));
+        file.allow(&known, |key, known| {
+            let lists_bots = file
+                .read(key, |section| section.table()?.read("bots", |_| Ok(())))
+                .is_ok_and(|found| found.flatten().is_some());
+            let nearest = suggestion(key, known);
+            (lists_bots && !nearest.contains('?'))
+                .then(|| "for a game of your own, add `game = \"FOLDER\"` under it".into())
+                .or_else(|| key_hint(key, known))
+        })?;
         let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut spec = Self {
             name: file.read("name", Value::name)?.unwrap_or_else(stem),
@@ -108,12 +130,33 @@ impl TournamentSpec {
         for game in NATIVE_GAMES {
             spec.sections.extend(file.read(game.name, |value| read_section(game, value))?);
         }
+        for value in plugins {
+            spec.sections.push(plugin::read_section(value, &spec.folder)?);
+        }
         if spec.sections.is_empty() {
             let sections = listed(games().map(|name| format!("[{name}]")), "or");
             let problem = format!("{} names no game", path.display());
             return Err(Error::bad_input(problem, format!("add a {sections} section")));
         }
         Ok(spec)
+    }
+
+    /// `text`, with `game`'s referee called what its author calls it, and not what a lone file plays as.
+    pub(crate) fn in_referees_words(&self, game: &str, text: &str) -> String {
+        let names = || match &self.section(game).ok()?.folder.as_ref()?.referee.source {
+            Source::Path(path) => main_for(path).zip(path.file_name()?.to_str()),
+            _ => None,
+        };
+        names().map_or_else(|| text.into(), |(main, own)| text.replace(main, own))
+    }
+
+    /// The game and the role in which it enters its own folder.
+    pub(crate) fn own_folders_place(&self) -> Option<(&str, &str)> {
+        self.sections.iter().find_map(|Section { setup, lists, .. }| {
+            let is_own = |entry: &Entry| entry.source == Source::Path(".".into());
+            let role = lists.iter().position(|list| list.entries.iter().any(is_own))?;
+            Some((&*setup.game.name, &*setup.game.roles[role].name))
+        })
     }
 
     pub(super) fn section(&self, game: &str) -> Result<&Section> {
@@ -164,7 +207,7 @@ fn read_section(native: &NativeGame, value: &Value) -> Result<Section> {
             value.error(problem, format!("add a line such as `{} = {example}`", role.plural))
         })
     });
-    Ok(Section { lists: lists.collect::<Result<_>>()?, setup })
+    Ok(Section { lists: lists.collect::<Result<_>>()?, setup, folder: None })
 }
 
 /// A key that is unknown here may be right in another section.
@@ -179,6 +222,9 @@ fn key_hint(key: &str, known: &[&str]) -> Option<String> {
     Some(match (key, home, meant) {
         ("name" | "seed", ..) => "move it to the top, above the first [section]".into(),
         _ if Limits::KEYS.contains(&key) => "move it under [limits]".into(),
+        ("game", ..) if known.contains(&"games") => {
+            "did you mean `games`? A plugin game needs a section with another name".into()
+        }
         ("games", ..) => "move it under a game's section".into(),
         (_, Some((game, _)), _) => format!("move it under [{}]", game.name),
         (.., Some((_, role))) if known.contains(&&*role.plural) => suggestion(&role.plural, known),

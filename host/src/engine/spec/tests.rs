@@ -16,7 +16,7 @@ fn parse(text: &str) -> Result<TournamentSpec, String> {
 
 fn meaning(text: &str) -> String {
     let config = parse(text).unwrap();
-    let sections = config.sections.iter().map(|Section { setup: settings, lists }| {
+    let sections = config.sections.iter().map(|Section { setup: settings, lists, .. }| {
         let entries =
             lists.iter().flat_map(|list| &list.entries).map(|entry| (&entry.name, &entry.source));
         format!("{} {:?} {:?}", settings.games, settings.rules.settings(), Vec::from_iter(entries))

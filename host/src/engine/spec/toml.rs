@@ -59,6 +59,8 @@ fn value(file: &Arc<SourceFile>, key: &Arc<str>, parsed: &Spanned<DeValue>) -> V
         DeValue::Integer(integer) => {
             Data::Integer(i128::from_str_radix(integer.as_str(), integer.radix()).ok())
         }
+        DeValue::Float(real) => Data::Real(real.as_str().parse().unwrap_or(f64::NAN)),
+        DeValue::Boolean(flag) => Data::Flag(*flag),
         DeValue::Array(items) => {
             Data::List(items.iter().map(|item| value(file, key, item)).collect())
         }

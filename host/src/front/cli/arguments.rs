@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ratrace_sdk::fluffy_cat::Start;
 
-use crate::engine::{Results, Runner, TournamentSpec};
+use crate::engine::{Results, Runner, TournamentSpec, Wanted};
 use crate::front::console;
 use crate::games::NativeRole;
 use crate::games::fluffy_cat::Starts;
@@ -130,6 +130,23 @@ pub struct Jobs {
 impl Jobs {
     pub fn runner(&self) -> Runner {
         self.jobs.into_iter().fold(console::runner(), |runner, jobs| runner.jobs(jobs as usize))
+    }
+}
+
+/// What a bot is for, outside a tournament.
+#[derive(clap::Args)]
+pub struct Purpose {
+    /// Its role, such as cat, mouse or guesser [default: what its exports or its game say]
+    #[arg(long, value_name = "R")]
+    pub role: Option<String>,
+    /// A bundled game's name, a game's folder, or a section of the --tournament file
+    #[arg(long, value_name = "GAME")]
+    pub game: Option<String>,
+}
+
+impl Purpose {
+    pub fn wanted<'a>(&'a self, spec: Option<&'a TournamentSpec>) -> Wanted<'a> {
+        Wanted { game: self.game.as_deref(), role: self.role.as_deref(), spec }
     }
 }
 

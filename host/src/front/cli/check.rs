@@ -1,26 +1,26 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{BOT, role};
-use crate::engine::TournamentSpec;
+use super::arguments::{BOT, Purpose};
+use crate::engine::{GameFolder, TournamentSpec, Wanted};
 use crate::front::console;
-use crate::games::NativeRole;
 use crate::model::Result;
 use crate::report::write_check;
 
-/// Say whether a bot can enter a tournament, and if not, why
+/// Say whether a bot or a game is fit for a tournament, and if not, why
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ratrace check .
   ratrace check tom.wasm --tournament cup.toml
-  ratrace check solution.py --role cat")]
+  ratrace check solution.py --role cat
+  ratrace check ada.py --game connect-four
+  ratrace check games/nim")]
 pub struct Check {
-    #[arg(help = BOT)]
+    #[arg(help = format!("{BOT}; or a game's folder"))]
     bot: PathBuf,
-    /// The role to check; a stdio bot needs it [default: every role that it exports]
-    #[arg(long, value_name = "R", value_parser = role(), ignore_case = true)]
-    role: Option<NativeRole>,
+    #[command(flatten)]
+    purpose: Purpose,
     /// Check against this tournament's rules and limits, in place of the defaults
     #[arg(long, value_name = "FILE")]
     tournament: Option<PathBuf>,
@@ -29,8 +29,25 @@ pub struct Check {
 impl Check {
     pub fn run(self, out: &mut dyn Write) -> Result<bool> {
         let spec = self.tournament.map(TournamentSpec::load).transpose()?;
-        let checks = console::runner().check(&self.bot, self.role, spec.as_ref())?;
+        let (runner, wanted) = (console::runner(), self.purpose.wanted(spec.as_ref()));
+        // Source does not say what it plays, but the file that `ratrace new` left beside it does.
+        let is_told = wanted.game.or(wanted.role).is_some() || spec.is_some();
+        let beside = (!is_told)
+            .then(|| TournamentSpec::load(self.bot.join("tournament.toml")).ok())
+            .flatten();
+        let wanted = match beside.as_ref().and_then(TournamentSpec::own_folders_place) {
+            Some((game, role)) => {
+                Wanted { game: Some(game), role: Some(role), spec: beside.as_ref() }
+            }
+            None => wanted,
+        };
+        let checks = match GameFolder::is_at(&self.bot) {
+            true => vec![
+                runner.check_game(Wanted { game: Some(&self.bot.to_string_lossy()), ..wanted })?,
+            ],
+            false => runner.check(&self.bot, wanted)?,
+        };
         checks.iter().try_for_each(|check| write_check(check, out))?;
-        Ok(checks.iter().all(|check| check.role.is_some()))
+        Ok(checks.iter().all(|check| check.has_passed()))
     }
 }

@@ -1,11 +1,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{BOT, Jobs, Printing, role};
+use super::arguments::{BOT, Jobs, Printing, Purpose};
 use super::print;
 use crate::engine::TournamentSpec;
 use crate::engine::{Duel, MOST_SCENARIOS};
-use crate::games::NativeRole;
 use crate::model::GameId;
 use crate::model::Result;
 use crate::model::Seed;
@@ -18,15 +17,15 @@ use crate::report::write_comparison;
 #[command(after_help = "\
 Examples:
   ratrace compare . builtin:tracker
+  ratrace compare ada.py builtin:blocker --game connect-four
   ratrace compare new.wasm old.wasm --tournament cup.toml --format json")]
 pub struct Compare {
     #[arg(help = BOT)]
     a: PathBuf,
     /// The bot to measure it against
     b: PathBuf,
-    /// The role that both play [default: the one that A or B exports]
-    #[arg(long, value_name = "R", value_parser = role(), ignore_case = true)]
-    role: Option<NativeRole>,
+    #[command(flatten)]
+    purpose: Purpose,
     /// Take the rules, limits, seed and opponents from this file [default: the bundled opponents]
     #[arg(long, value_name = "FILE")]
     tournament: Option<PathBuf>,
@@ -50,8 +49,12 @@ impl Compare {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
         let (runner, spec) =
             (self.jobs.runner(), self.tournament.as_ref().map(TournamentSpec::load).transpose()?);
-        let duel =
-            Duel::new(&runner, [&self.a, &self.b], self.role, spec.as_ref(), self.seed.clone())?;
+        let duel = Duel::new(
+            &runner,
+            [&self.a, &self.b],
+            self.purpose.wanted(spec.as_ref()),
+            self.seed.clone(),
+        )?;
         if let Some(id) = self.replay {
             return print::replay(&duel.replay(&runner, id)?, self.output.format, out);
         }
@@ -62,7 +65,8 @@ impl Compare {
     /// This command, with the options that decide its games.
     fn command(&self) -> String {
         let options = [
-            self.role.map(|role| format!(" --role {}", role.name())),
+            self.purpose.role.as_deref().map(|role| format!(" --role {}", shell_word(role))),
+            self.purpose.game.as_deref().map(|game| format!(" --game {}", shell_word(game))),
             self.tournament.as_deref().map(|file| format!(" --tournament {}", shell_path(file))),
             self.seed.as_ref().map(|seed| format!(" --seed={}", shell_word(&seed.to_string()))),
         ];

@@ -52,7 +52,8 @@ impl Merge {
                 &merged.results,
                 false,
                 &mut self.output.to(out),
-            )?,
+            )
+            .map(drop)?,
         }
         Ok(())
     }

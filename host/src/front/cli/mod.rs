@@ -5,6 +5,7 @@ mod bots;
 mod check;
 mod compare;
 mod completions;
+mod games;
 mod judge;
 mod merge;
 mod new;
@@ -47,7 +48,7 @@ Examples:
   ratrace new cat tom --language python    Start a bot of your own
   ratrace play wumpus                      Try a game yourself
 
-Exit status: 0 done, 1 a failed verdict or a fault of the host, 2 bad input, 130 interrupted")]
+Exit status: 0 done, 1 a failed verdict, a void game or a fault of the host, 2 bad input, 130 interrupted")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -68,6 +69,7 @@ enum Command {
     Merge(merge::Merge),
     Pack(pack::Pack),
     Bots(bots::Bots),
+    Games(games::Games),
     Setup(setup::Setup),
     Completions(completions::Completions),
 }
@@ -77,7 +79,8 @@ impl Command {
     fn run(self, out: &mut dyn Write) -> Result<bool> {
         let done = |result: Result<()>| result.map(|()| true);
         match self {
-            Self::Run(command) => done(command.run(out)),
+            Self::Run(command) => command.run(out),
+            Self::Games(command) => done(command.run(out)),
             Self::Show(command) => done(command.run(out)),
             Self::Replay(command) => done(command.run(out)),
             Self::Verify(command) => command.run(out),

@@ -1,9 +1,11 @@
 use std::io::{Write, stdin};
 use std::path::PathBuf;
 
+use clap::Parser;
 use ratrace_sdk::fluffy_cat::Start;
 
 use super::arguments::start;
+use crate::engine::{GameFolder, Wanted};
 use crate::front::console;
 use crate::front::person::Person;
 use crate::games::Lines;
@@ -16,7 +18,9 @@ use crate::model::Seed;
 #[command(after_help = "\
 Examples:
   ratrace play wumpus
-  ratrace play fluffy-cat --seed 7")]
+  ratrace play fluffy-cat --seed 7
+  ratrace play connect-four --against builtin:planner --seat 1
+  ratrace play games/nim")]
 pub struct Play {
     #[command(subcommand)]
     game: Game,
@@ -42,6 +46,23 @@ enum Game {
         #[arg(long, value_name = "X,Y", value_parser = start, allow_hyphen_values = true)]
         start: Option<Start>,
     },
+    #[command(external_subcommand)]
+    Plugin(Vec<String>),
+}
+
+/// Take a seat in a plugin game
+#[derive(Parser)]
+#[command(name = "ratrace play GAME", bin_name = "ratrace play GAME")]
+struct Sitting {
+    /// Your seat, counting from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seat: usize,
+    /// Who plays the other seats [default: the game's first bundled bot, or its starter]
+    #[arg(long, value_name = "BOT")]
+    against: Option<PathBuf>,
+    /// An integer or a passphrase, to repeat a game [default: a new one]
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    seed: Option<Seed>,
 }
 
 impl Play {
@@ -49,6 +70,15 @@ impl Play {
         let (runner, seed) = (console::runner(), self.seed.unwrap_or_else(Seed::fresh));
         let mut person = Person { lines: Lines::new(stdin().lock()), out };
         match self.game {
+            Game::Plugin(words) => {
+                let (sitting, section) = (
+                    Sitting::parse_from(&words),
+                    GameFolder::open(&words[0], "".as_ref())?.into_section()?,
+                );
+                let practice =
+                    runner.practice(&section, Wanted::default(), sitting.against.as_deref())?;
+                person.sit(&practice, &sitting.seed.unwrap_or(seed), sitting.seat)
+            }
             Game::Wumpus => person.hunt(&runner, &seed),
             Game::FluffyCat { mouse, start } => person.chase(
                 &runner,

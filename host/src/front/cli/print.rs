@@ -2,30 +2,52 @@
 
 use std::io::{IsTerminal, Write, stdout};
 
-use crate::engine::{Replay, Results, Runner};
+use crate::engine::{Replay, Results, Runner, TournamentSpec};
+use crate::front::console::note;
 use crate::front::view;
-use crate::model::Result;
-use crate::model::text::printable;
+use crate::model::text::{counted, printable};
+use crate::model::{GameId, Result};
 use crate::report::{Format, Output, Page, Report};
 
 pub fn report(results: &Results) -> Result<Report<'_>> {
     Ok(Report { tournament: &results.tournament, standings: results.standings()? })
 }
 
+/// Gives how many games are void, and the first of them.
 pub fn leaderboards(
     runner: &Runner,
     results: &Results,
     with_cross_table: bool,
     output: &mut Output,
-) -> Result<()> {
+) -> Result<Option<(u64, GameId)>> {
     let report = report(results)?;
+    let voids = results.voids(&report.standings);
     if output.format != Format::Html {
-        return report.write(with_cross_table, output);
+        return report.write(with_cross_table, output).map(|()| voids);
     }
     let page = Page::new(&report, Page::subjects(&report).map(|subject| results.profile(subject)))?;
     let films =
         results.replay_each(runner, &page.games, |position, replay| page.film(position, replay))?;
-    page.write(&films, output.out)
+    page.write(&films, output.out).map(|()| voids)
+}
+
+/// Says what the referee did in the first void game. Results from a pack hold no referee to show it.
+pub fn voids(
+    runner: &Runner,
+    results: &Results,
+    spec: Option<&TournamentSpec>,
+    (count, first): (u64, GameId),
+) {
+    note!("error: the referee failed in {}; the first is {first}", counted(count, "void game"));
+    if let Ok(replay) = results.replay(runner, first) {
+        let own = |text: String| {
+            spec.map(|spec| spec.in_referees_words(replay.game.game(), &text)).unwrap_or(text)
+        };
+        note!("{}", printable(&own(replay.verdict())));
+        let lines =
+            replay.story.transcript().into_iter().flat_map(|transcript| transcript.last_lines());
+        lines.for_each(|line| note!("  {}", printable(&own(line))));
+    }
 }
 
 /// As a table, a game is animated on a terminal. Any format but JSON and HTML is text.

@@ -34,9 +34,10 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+    pub fn run(self, out: &mut dyn Write) -> Result<bool> {
         interrupt::advise(": finished games are saved. Run the same command again to resume.");
         let (runner, shard) = (self.jobs.runner(), self.shard.unwrap_or(Shard::WHOLE));
+        let mut loaded = None;
         let (results, Counts { played, reused }) = match (&self.pack, &self.source.results) {
             (Some(pack), Some(results)) => {
                 let pack = Results::open(pack)?;
@@ -45,11 +46,12 @@ impl Run {
             }
             _ => {
                 let (spec, results) = self.source.load()?;
-                runner.run_shard(&spec, &results, shard)?
+                runner.run_shard(loaded.insert(spec), &results, shard)?
             }
         };
-        print::leaderboards(&runner, &results, false, &mut self.output.to(out))?;
+        let voids = print::leaderboards(&runner, &results, false, &mut self.output.to(out))?;
         out.flush()?;
+        voids.inspect(|&voids| print::voids(&runner, &results, loaded.as_ref(), voids));
         if shard != Shard::WHOLE {
             note!("shard {shard} is complete; `ratrace merge` joins it to the others");
         }
@@ -57,6 +59,6 @@ impl Run {
             "results are in {}: played {played} games, reused {reused}",
             shell_path(results.path())
         );
-        Ok(())
+        Ok(voids.is_none())
     }
 }

@@ -44,7 +44,7 @@ impl Show {
                     output,
                 )
             }
-            None => print::leaderboards(&console::runner(), &results, true, output),
+            None => print::leaderboards(&console::runner(), &results, true, output).map(drop),
         }
     }
 }

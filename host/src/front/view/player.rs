@@ -98,10 +98,11 @@ impl Player<'_> {
 
     fn lines(&self, (width, height): (u16, u16)) -> Vec<String> {
         let (story, turn) = (&self.game.story, self.position as usize);
+        let screen = |rows: u16| Screen::new(width, rows, has_colour());
         let is_over = turn == story.turns();
         let log_rows = if self.log.is_empty() { 0 } else { LOG_ROWS };
 
-        let mut head = Screen::new(width, 3);
+        let mut head = screen(3);
         let state = match self.speed {
             _ if is_over => "the end".into(),
             _ if self.is_paused => "paused".into(),
@@ -110,7 +111,7 @@ impl Player<'_> {
         };
         let place = format!(
             "{} {} of {}",
-            self.game.kind().turn,
+            self.game.step_name(),
             grouped(turn as u64),
             grouped(story.turns() as u64)
         );
@@ -123,10 +124,10 @@ impl Player<'_> {
             head.write(0, 2, &self.game.verdict(), Ink::Strong);
         }
 
-        let mut picture = Screen::new(width, height.saturating_sub(4 + log_rows).max(1));
+        let mut picture = screen(height.saturating_sub(4 + log_rows).max(1));
         story.draw(turn, &mut picture);
 
-        let mut foot = Screen::new(width, log_rows + 1);
+        let mut foot = screen(log_rows + 1);
         let logged = &self.log[..self.log.partition_point(|&(at, _)| is_over || at <= turn)];
         for (row, (at, line)) in (0..).zip(&logged[logged.len().saturating_sub(LOG_ROWS.into())..])
         {
@@ -140,7 +141,7 @@ impl Player<'_> {
         foot.write(0, log_rows.into(), KEYS, Ink::Faint);
 
         let screens = [head, picture, foot];
-        screens.iter().flat_map(|screen| screen.lines(has_colour())).take(height.into()).collect()
+        screens.iter().flat_map(Screen::lines).take(height.into()).collect()
     }
 }
 

@@ -13,7 +13,8 @@ use ratrace_sdk::abi::{decode_cat_move, decode_step};
 use ratrace_sdk::fluffy_cat::{Chase, MAX_ROUNDS, MouseView, Outcome, Start};
 use serde_json::{Value, json};
 
-use super::{Ending, NativeGame, Referee, Seat, Stop, Story};
+use super::native::NativeRules;
+use super::{Ending, NativeGame, Referee, Seat, Stop};
 use crate::model::{Better, Deal, Game, Listing, Result, Role, Rules, Settings, Table, limits};
 use roles::{BLIND, DIALECTS};
 
@@ -31,6 +32,7 @@ pub static GAME: NativeGame = NativeGame {
         unit: "rounds over par".into(),
         scoring: "Par is the rounds that an all-seeing cat needs against the best mouse.".into(),
         turn: "round".into(),
+        plugin: None,
     },
     dialects: &DIALECTS,
     default_games: 100,
@@ -48,7 +50,7 @@ pub fn from_start(start: Start) -> impl Referee {
     FluffyCat { max_rounds: MAX_ROUNDS, starts: Starts::Listed(vec![start]) }
 }
 
-fn read_rules(table: &Table) -> Result<Arc<dyn Referee>> {
+fn read_rules(table: &Table) -> Result<Arc<dyn NativeRules>> {
     let max_rounds = table.read("max-rounds", |rounds| rounds.integer(1..=limits::ROUNDS))?;
     Ok(Arc::new(FluffyCat {
         max_rounds: max_rounds.unwrap_or(MAX_ROUNDS),
@@ -95,18 +97,19 @@ impl Referee for FluffyCat {
             Err(_) => 0,
         };
         let score = charged_rounds.cast_signed() - start.par().cast_signed();
-        Ending::shared(seats, chase.rounds(), score, result)
+        Ending::shared(seats, chase.rounds(), score, result, |answers| {
+            story::ChaseStory::new(
+                Chase::new(start, self.max_rounds),
+                &answers[CAT],
+                &answers[MOUSE],
+            )
+        })
     }
 
     fn try_out(&self, deal: &Deal, number: usize, seat: &mut Seat) -> Result<(), Stop> {
         let mouse = self.starts.choose(deal).point();
         let prompt = if number == CAT { BLIND } else { [0, 0, mouse.x.into(), mouse.y.into()] };
         seat.ask_legal(&DIALECTS[number], &prompt).map(drop)
-    }
-
-    fn retell(&self, deal: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story> {
-        let chase = Chase::new(self.starts.choose(deal), self.max_rounds);
-        Box::new(story::ChaseStory::new(chase, &answers[CAT], &answers[MOUSE]))
     }
 }
 

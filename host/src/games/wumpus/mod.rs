@@ -11,7 +11,8 @@ use ratrace_sdk::abi::decode_square;
 use ratrace_sdk::wumpus::{Board, Hunt, MAX_GUESSES, Outcome, Square};
 use serde_json::{Value, json};
 
-use super::{Ending, NativeGame, Referee, Seat, Stop, Story};
+use super::native::NativeRules;
+use super::{Ending, NativeGame, Referee, Seat, Stop};
 use crate::model::{self, Better, Deal, Dice, Game, Listing, Result, Role, Rules, Settings, Table};
 use role::DIALECTS;
 
@@ -26,6 +27,7 @@ pub static GAME: NativeGame = NativeGame {
         unit: "moves".into(),
         scoring: "Every guess is a move. An unfinished or forfeited game counts 250.".into(),
         turn: "move".into(),
+        plugin: None,
     },
     dialects: &DIALECTS,
     default_games: 1_000,
@@ -40,7 +42,7 @@ enum Boards {
     Listed(Vec<u64>),
 }
 
-fn read_rules(table: &Table) -> Result<Arc<dyn Referee>> {
+fn read_rules(table: &Table) -> Result<Arc<dyn NativeRules>> {
     Ok(Arc::new(table.read("boards", Boards::read)?.unwrap_or(Boards::Classic)))
 }
 
@@ -116,15 +118,13 @@ impl Referee for Boards {
             Outcome::Unfinished => ("unfinished", None),
         });
         let score = if result.is_ok() { hunt.guesses() } else { MAX_GUESSES };
-        Ending::shared(seats, hunt.guesses(), score.cast_signed(), result)
+        Ending::shared(seats, hunt.guesses(), score.cast_signed(), result, |answers| {
+            story::HuntStory::new(self.choose(deal), &answers[0])
+        })
     }
 
     fn try_out(&self, _: &Deal, _: usize, seat: &mut Seat) -> Result<(), Stop> {
         seat.ask_legal(&DIALECTS[0], &role::BLIND).map(drop)
-    }
-
-    fn retell(&self, deal: &Deal, answers: &[Vec<i32>]) -> Box<dyn Story> {
-        Box::new(story::HuntStory::new(self.choose(deal), &answers[0]))
     }
 }
 

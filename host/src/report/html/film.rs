@@ -4,8 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::engine::Replay;
+use crate::games::plugin::Kind;
 use crate::model::Result;
-use crate::model::text::printable;
+use crate::model::text::{printable, shortened};
 use crate::report::data::write_json_line;
 
 /// No budget holds more frames than this.
@@ -19,6 +20,9 @@ pub struct Film {
     turn: String,
     turns: usize,
     verdict: String,
+    /// A plugin game's seats by name, and how its pieces look.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plugin: Option<Value>,
     /// Each has a turn, a caption, a picture and log lines.
     frames: Vec<Value>,
 }
@@ -31,8 +35,27 @@ impl Film {
         let frames = |count: usize| -> Vec<Value> {
             let ending = last.saturating_sub(count / 2);
             let turns = (0..ending).step_by(ending.div_ceil(count / 2).max(1)).chain(ending..=last);
-            let mut logged = 0;
+            let (mut logged, most_lines) = (0, most_bytes / 1_000);
             let frame = |turn: usize| {
+                if let Some(transcript) = story.transcript() {
+                    let lines = transcript.lines_between(
+                        std::mem::replace(&mut logged, turn + 1).checked_sub(1),
+                        turn,
+                    );
+                    let lines = lines.iter().filter(|line| with_log || line.kind != Kind::Logged);
+                    let lines = lines
+                        .rev()
+                        .take(most_lines)
+                        .map(|line| json!([line.seat, line.kind, shortened(&line.text, 300)]));
+                    let mut lines = Vec::from_iter(lines);
+                    lines.reverse();
+                    return json!([
+                        turn,
+                        printable(&story.caption(turn)),
+                        story.picture(turn),
+                        lines
+                    ]);
+                }
                 // A forfeited turn has no picture, so its lines join the last one.
                 let until = if turn == last { turn + 2 } else { turn + 1 };
                 let turns = (std::mem::replace(&mut logged, until)..until).filter(|_| with_log);
@@ -51,7 +74,12 @@ impl Film {
             label: printable(label).into(),
             id: game.summary().id,
             game: game.kind().name.clone(),
-            turn: game.kind().turn.clone(),
+            turn: game.step_name().into(),
+            plugin: story.transcript().map(|transcript| {
+                let bots = game.game.tournament.entrants(game.game.pairing).enumerate();
+                let seats = bots.map(|(seat, bot)| printable(&format!("{}: {}", game.kind().seat_name(seat).trim_start_matches("player "), bot.name)).into_owned());
+                json!({ "seats": Vec::from_iter(seats), "pieces": transcript.plugin.pieces, "note": game.omissions() })
+            }),
             turns: last,
             verdict: printable(&game.verdict()).into(),
             frames: counts

@@ -9,7 +9,7 @@ use super::film::{Film, embedded};
 use super::{FILM_BYTES, render};
 use crate::engine::{Replay, Subject};
 use crate::model::Result;
-use crate::model::text::{counted, grouped, rough};
+use crate::model::text::{grouped, rough};
 use crate::model::{PlayedGame, Score};
 use crate::report::leaderboards::{LEGEND, decimal, gap_text, rank_text, settings_text};
 use crate::report::{Board, Report};
@@ -57,10 +57,11 @@ impl<'a> Page<'a> {
             let leaderboards: Vec<Value> =
                 boards.map(|board| page.add_board(board, &mut profiles)).collect::<Result<_>>()?;
             page.divisions.push(context! {
-                title => division.setup.game.title.as_str(),
+                title => report.tournament.title_of(number),
                 settings => settings_text(division),
                 scoring => division.setup.game.scoring.as_str(),
                 unfinished => report.unfinished_text(number),
+                voids => report.void_text(number),
                 coverage => report.coverage_text(number),
                 leaderboards,
                 heat_map => report.crossed(number).map_or(Value::UNDEFINED, heat_map),
@@ -156,11 +157,11 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
     let bin_count = bins.clone().count();
     let bin_ticks = (0..5).map(|fifth| (bin_count - 1) * fifth / 4).map(|column| {
         let percent = format!("{:.1}", (column as f64 + 0.5) * 100.0 / bin_count as f64);
-        context! { percent, label => *bin_range(bins.start() + column as i32).start() }
+        context! { percent, label => Score(rounded(*bin_range(bins.start() + column as i32).start() as f64 * board.game().score_step())).to_string() }
     });
     context! {
         title => board.title(),
-        games => counted(board.rows()[0].games, "game"),
+        games => board.games_text(),
         unit => board.game().unit.as_str(),
         rows => Vec::from_iter(rows),
         ticks => axis.ticks(),

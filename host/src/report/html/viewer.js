@@ -82,19 +82,76 @@ could believe the mouse to be. Grid lines are ${step} apart.`;
       "Struck through: ruled out. Framed: the latest guess.";
   }
 
+  // Each is drawn in a square from -1 to 1.
+  const SHAPES = {
+    disc: "M-.8 0a.8 .8 0 1 0 1.6 0a.8 .8 0 1 0-1.6 0",
+    ring: "M-.8 0a.8 .8 0 1 0 1.6 0a.8 .8 0 1 0-1.6 0M-.5 0a.5 .5 0 1 1 1 0a.5 .5 0 1 1-1 0",
+    dot: "M-.14 0a.14 .14 0 1 0 .28 0a.14 .14 0 1 0-.28 0",
+    square: "M-.9-.9h1.8v1.8h-1.8z",
+    diamond: "M0-.9l.9 .9l-.9 .9l-.9-.9z",
+    triangle: "M0-.8l.85 1.55h-1.7z",
+    cross: "M-.8-.55l.25-.25l.55 .55l.55-.55l.25 .25l-.55 .55l.55 .55l-.25 .25l-.55-.55l-.55 .55l-.25-.25l.55-.55z",
+  };
+  SHAPES.circle = SHAPES.disc;
+
+  // A plugin game's picture is its rows of characters.
+  function drawGrid(rows, pieces, width, height) {
+    const cells = rows.map((row) => [...row]);
+    const columns = Math.max(1, ...cells.map((row) => row.length));
+    const side = Math.min(90, (width - 24) / columns, (height - 24) / cells.length);
+    cells.forEach((row, down) => row.forEach((letter, across) => {
+      if (letter === " " && !pieces[letter]) return;
+      const { color = null, shape } = pieces[letter] ?? {};
+      const fill = color === null ? "var(--ink)" : `#${color.toString(16).padStart(6, "0")}`;
+      const x = width / 2 + (across + 0.5 - columns / 2) * side;
+      const y = height / 2 + (down + 0.5 - cells.length / 2) * side;
+      if (SHAPES[shape]) add("path", { class: "piece", d: SHAPES[shape], transform: `translate(${x} ${y}) scale(${side / 2})` });
+      else add("text", { x, y }, letter);
+      Object.assign(stage.lastChild.style, { fill, fontSize: `${side * 0.7}px` });
+    }));
+  }
+
+  const MARKS = { told: "←", said: "→", out: "is out:", foul: "fouls:", logged: "|" };
+  const SHOWN_LINES = 300;
+
+  // A panel for each seat, and one for the referee's log. Each line is [seat, kind, text].
+  function showLines(names, lines) {
+    const element = (tag, className, textContent) => Object.assign(document.createElement(tag), { className, textContent });
+    const panels = [...names.entries(), [null, "referee"]].flatMap(([seat, name]) => {
+      const own = lines.filter((line) => line[0] === seat).slice(-SHOWN_LINES);
+      if (seat === null && own.length === 0) return [];
+      const [panel, text] = [element("section", "", ""), element("pre", "", "")];
+      text.tabIndex = 0;
+      text.append(...own.map(([, kind, line]) => element("div", kind, `${MARKS[kind]} ${line}`)));
+      panel.append(element("h3", "", name), text);
+      return [panel];
+    });
+    byId("seats").replaceChildren(...panels);
+    for (const { lastChild } of panels) lastChild.scrollTop = lastChild.scrollHeight;
+  }
+
   const drawers = { "fluffy-cat": drawChase, wumpus: drawHunt };
 
   function show() {
     const film = films[chooser.selectedIndex];
     const frames = film.frames.slice(0, scrubber.valueAsNumber + 1);
     const [turn, caption] = frames.at(-1);
+    const { plugin } = film;
+    byId("seats").hidden = !plugin;
+    stage.toggleAttribute("hidden", Boolean(plugin) && film.frames.every((frame) => frame[2].length === 0));
     const { width, height } = stage.getBoundingClientRect();
     stage.replaceChildren();
-    byId("key").textContent = drawers[film.game]?.(frames.map((frame) => frame[2]), width, height) ?? "";
+    if (plugin) {
+      drawGrid(frames.at(-1)[2], plugin.pieces, width, height);
+      showLines(plugin.seats, frames.flatMap((frame) => frame[3]));
+    }
+    byId("key").textContent = plugin
+      ? `← it was told, → it said, | it logged. ${plugin.note ?? ""}`
+      : drawers[film.game]?.(frames.map((frame) => frame[2]), width, height) ?? "";
     byId("caption").textContent = `${film.turn} ${turn} of ${film.turns}: ${caption}`;
     scrubber.setAttribute("aria-valuetext", byId("caption").textContent);
     const log = byId("log");
-    log.textContent = frames.flatMap(([at, , , lines]) => lines.map((line) => `${at} ${line}`)).join("\n");
+    log.textContent = plugin ? "" : frames.flatMap(([at, , , lines]) => lines.map((line) => `${at} ${line}`)).join("\n");
     log.hidden = log.textContent === "";
     log.scrollTop = log.scrollHeight;
   }

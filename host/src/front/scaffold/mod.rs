@@ -1,5 +1,9 @@
 //! Starts a bot's folder. A Rust one gets a copy of the SDK, so it builds with nothing to download.
 
+mod plugin;
+
+pub use plugin::{game, plugin_bot};
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -22,16 +26,16 @@ pub enum Template {
 macro_rules! sources {
     ($($role:literal),*) => {
         [$(($role, [
-            include_str!(concat!("../../templates/", $role, ".rs")),
-            include_str!(concat!("../../templates/", $role, ".py")),
-            include_str!(concat!("../../templates/", $role, ".js")),
-            include_str!(concat!("../../templates/", $role, ".cpp")),
+            include_str!(concat!("../../../templates/", $role, ".rs")),
+            include_str!(concat!("../../../templates/", $role, ".py")),
+            include_str!(concat!("../../../templates/", $role, ".js")),
+            include_str!(concat!("../../../templates/", $role, ".cpp")),
         ])),*]
     };
 }
 
-/// By role, and then in the order of [`Template`].
-const SOURCES: [(&str, [&str; 4]); 3] = sources!["cat", "mouse", "guesser"];
+/// By role, and then in the order of [`Template`]. The last is for any plugin game.
+const SOURCES: [(&str, [&str; 4]); 4] = sources!["cat", "mouse", "guesser", "player"];
 
 impl Template {
     /// The file that holds the bot.
@@ -46,12 +50,14 @@ const RESERVED: &str = "abstract alloc as async await become box break build con
     match mod move mut override priv proc_macro pub ratrace_sdk ref return self static std struct super \
     test trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn";
 
-/// Writes the folder, or nothing at all if a file is in the way.
-pub fn create(role: NativeRole, template: Template, folder: &Path) -> Result<()> {
+fn name_of(folder: &Path) -> String {
     let absolute =
         folder.canonicalize().or_else(|_| std::path::absolute(folder)).unwrap_or_default();
-    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
-    let files = files(role, template, name.trim())?;
+    absolute.file_name().unwrap_or_default().to_string_lossy().trim().into()
+}
+
+/// Writes the folder, or nothing at all if a file is in the way.
+fn write_all(folder: &Path, files: &[(PathBuf, String)]) -> Result<()> {
     if let Some((path, _)) =
         files.iter().find(|(path, _)| folder.join(path).symlink_metadata().is_ok())
     {
@@ -71,34 +77,49 @@ pub fn create(role: NativeRole, template: Template, folder: &Path) -> Result<()>
     })
 }
 
-fn files(role: NativeRole, template: Template, name: &str) -> Result<Vec<(PathBuf, String)>> {
+/// Gives the language that it is in.
+pub fn native_bot(role: NativeRole, template: Template, folder: &Path) -> Result<Template> {
     let (_, sources) = SOURCES.iter().find(|(name, _)| *name == role.name()).ok_or_else(|| {
         Error::bad_input(
             format!("there is no template for a {}", role.name()),
             "write the bot from docs/abi.md",
         )
     })?;
-    let mut files = vec![
-        (template.file().into(), sources[template as usize].into()),
-        ("tournament.toml".into(), tournament_file(role, template, name)),
-    ];
+    let name = name_of(folder);
+    let files = bot_files(
+        template,
+        &name,
+        sources[template as usize].into(),
+        tournament_file(role, template, &name),
+    );
+    write_all(folder, &files).map(|()| template)
+}
+
+fn bot_files(
+    template: Template,
+    name: &str,
+    source: String,
+    tournament: String,
+) -> Vec<(PathBuf, String)> {
+    let mut files = vec![(template.file().into(), source), ("tournament.toml".into(), tournament)];
     if template == Template::Rust {
         files.extend(crate_files(name));
     }
-    Ok(files)
+    files
 }
 
 fn crate_files(name: &str) -> impl Iterator<Item = (PathBuf, String)> {
     let own = [
         (
             "Cargo.toml",
-            include_str!("../../templates/bot.toml").replace("PACKAGE", &package_name(name)),
+            include_str!("../../../templates/bot.toml").replace("PACKAGE", &package_name(name)),
         ),
-        (".cargo/config.toml", include_str!("../../templates/cargo-config.toml").into()),
+        (".cargo/config.toml", include_str!("../../../templates/cargo-config.toml").into()),
         (".gitignore", "/target\n*.results.db*\n".into()),
         (
             "ratrace-sdk/Cargo.toml",
-            include_str!("../../templates/sdk.toml").replace("VERSION", env!("CARGO_PKG_VERSION")),
+            include_str!("../../../templates/sdk.toml")
+                .replace("VERSION", env!("CARGO_PKG_VERSION")),
         ),
     ];
     let sdk = ratrace_sdk::sources::FILES
@@ -121,18 +142,27 @@ fn package_name(name: &str) -> String {
     }
 }
 
-fn tournament_file(role: NativeRole, template: Template, name: &str) -> String {
+fn quoted(text: &str) -> String {
+    toml::Value::from(text).to_string()
+}
+
+/// The folder's bot, in a list. All of the folder is the bot, so that it can grow more files.
+fn own_entry(template: Template, name: &str) -> String {
     let is_taken = name.is_empty() || BUNDLED.iter().any(|bot| bot.name == name);
     let name = if is_taken { format!("my-{name}") } else { name.into() };
-    let quoted = |text: &str| toml::Value::from(text).to_string();
-    let (source, verb) = match template {
-        Template::Rust => ("build = \".\"".into(), "builds this folder's bot, and plays it"),
-        _ => (format!("path = {}", quoted(template.file())), "plays this folder's bot"),
+    let key = if template == Template::Rust { "build" } else { "path" };
+    format!("{{ name = {}, {key} = \".\" }}", quoted(&name))
+}
+
+fn tournament_file(role: NativeRole, template: Template, name: &str) -> String {
+    let verb = if template == Template::Rust {
+        "builds this folder's bot, and plays it"
+    } else {
+        "plays this folder's bot"
     };
     let (own_role, game) = (role.name(), role.game);
     let lists = (game.describe)().roles.into_iter().map(|role| {
-        let own =
-            (role.name == own_role).then(|| format!("{{ name = {}, {source} }}", quoted(&name)));
+        let own = (role.name == own_role).then(|| own_entry(template, name));
         let bundled = Bundled::playing(&role.name).map(|bot| quoted(&bot.entry()));
         let items = own.into_iter().chain(bundled).map(|item| format!("  {item},\n"));
         format!("{} = [\n{}]\n", role.plural, String::from_iter(items))

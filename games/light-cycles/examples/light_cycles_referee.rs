@@ -1,0 +1,1 @@
+ratrace_sdk::export_referee!(light_cycles::referee);

@@ -1,0 +1,190 @@
+//! A plugin game's folder, and its section of a tournament file.
+
+use std::path::{Path, PathBuf};
+
+use super::{Entry, List, Section, Source, key_hint, toml};
+use crate::engine::entries::{BUNDLED_GAMES, Bundled, BundledGame};
+use crate::games::{NATIVE_GAMES, NativeGame};
+use crate::model::text::{shortened, suggestion};
+use crate::model::{Error, Plugin, Result, Table, Value};
+
+const FILE: &str = "game.toml";
+
+#[derive(Clone)]
+pub struct GameFolder {
+    /// What a section is called, if no tournament names it.
+    pub name: String,
+    pub path: PathBuf,
+    pub plugin: Plugin,
+    pub referee: Entry,
+    pub starter: Option<Entry>,
+    pub bundled: Option<&'static BundledGame>,
+}
+
+impl GameFolder {
+    /// Whether a command's argument is a game, and not a bot.
+    pub fn is_at(path: &Path) -> bool {
+        let is_bundled = matches!(Source::builtin_or_path(&path.to_string_lossy()), Source::Builtin(name) if BundledGame::named(&name).is_some());
+        is_bundled || path.join(FILE).exists() || path.ends_with(FILE)
+    }
+
+    /// `game` is a folder, its `game.toml`, or a bundled game's name with or without `builtin:`.
+    pub fn open(game: &str, relative_to: &Path) -> Result<Self> {
+        let path = relative_to.join(game);
+        let file = if path.ends_with(FILE) { path.clone() } else { path.join(FILE) };
+        let name = match Source::builtin_or_path(game) {
+            Source::Builtin(name) => name,
+            _ if file.exists() => return Self::read(&toml::read_text(&file)?, &file, None),
+            _ => game.trim().to_lowercase(),
+        };
+        if let Some(native) = NativeGame::named(&name) {
+            let role = &(native.describe)().roles[0].name;
+            let fix = format!(
+                "its section is [{name}], with no `game`, and `ratrace new {role} DIR` starts a bot"
+            );
+            return Err(Error::bad_input(format!("`{name}` is built in, and no plugin game"), fix));
+        }
+        let game = BundledGame::named(&name).ok_or_else(|| {
+            let names = suggestion(
+                &name,
+                &Vec::from_iter(
+                    NATIVE_GAMES
+                        .iter()
+                        .map(|game| game.name)
+                        .chain(BUNDLED_GAMES.iter().map(|game| game.name)),
+                ),
+            );
+            let problem = format!(
+                "`{}` is no bundled game, and no folder with a {FILE}",
+                shortened(game, 200)
+            );
+            Error::bad_input(
+                problem,
+                format!("name the game's folder; of the bundled ones, {names}"),
+            )
+        })?;
+        Self::read(game.file, &Path::new(game.name).join(FILE), Some(game))
+    }
+
+    fn read(text: &str, path: &Path, bundled: Option<&'static BundledGame>) -> Result<Self> {
+        let (file, folder) = (toml::parse(text, path)?, path.parent().unwrap_or(path));
+        file.allow(&Plugin::KEYS, |_, _| None)?;
+        let missing = |example: &str| {
+            let key = example.split(' ').next().unwrap_or_default();
+            let problem = format!("{} has no `{key}`", path.display());
+            Error::bad_input(
+                problem,
+                format!("add a line such as `{example}`, above the first [section]"),
+            )
+        };
+        let entry = |value: &Value| {
+            let path = folder.join(value.path()?);
+            let source = match bundled {
+                Some(game) => Source::Embedded(game.referee),
+                None if path.join("Cargo.toml").exists() => Source::Build(path),
+                None => Source::Path(path),
+            };
+            Ok(Entry { name: None, source, place: value.place.clone() })
+        };
+        let whole =
+            bundled.is_none().then(|| Path::new(".").join(folder).canonicalize().ok()).flatten();
+        Ok(Self {
+            name: whole
+                .as_deref()
+                .unwrap_or(folder)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .to_ascii_lowercase(),
+            path: folder.into(),
+            plugin: Plugin::read(&file, missing)?,
+            referee: file
+                .read("referee", entry)?
+                .ok_or_else(|| missing("referee = \"referee.py\""))?,
+            starter: file.read("starter", entry)?.filter(|_| bundled.is_none()),
+            bundled,
+        })
+    }
+
+    /// The opponents that come with it, the weakest first.
+    pub fn stand_ins(&self) -> Vec<Entry> {
+        let bots = self.bundled.into_iter().flat_map(|game| Bundled::playing(game.name));
+        let entry = |bot: &Bundled| Entry {
+            name: None,
+            source: Source::Builtin(bot.name.into()),
+            place: None,
+        };
+        bots.map(entry).chain(self.starter.clone()).collect()
+    }
+
+    /// With its default settings, and its stand-ins in every role.
+    pub fn into_section(self) -> Result<Section> {
+        let setup = self.plugin.clone().set_up(&self.name, &Table::default())?;
+        let lists =
+            setup.game.roles.iter().map(|_| List { place: None, entries: self.stand_ins() });
+        Ok(Section { lists: lists.collect(), setup, folder: Some(self) })
+    }
+}
+
+/// Whether a key at the top of a tournament file is a plugin game's section.
+pub(super) fn is_section(value: &Value) -> bool {
+    let has = |key: &str| {
+        value.table().is_ok_and(|table| table.0.iter().any(|own| own.key.eq_ignore_ascii_case(key)))
+    };
+    has("game") || BundledGame::named(&value.key.to_ascii_lowercase()).is_some()
+}
+
+pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section> {
+    let (table, name) = (value.table()?, value.key.to_ascii_lowercase());
+    if name.is_empty()
+        || name.len() > 64
+        || !name.chars().all(|c| c.is_alphanumeric() || "-_ .".contains(c))
+    {
+        let fix = "use up to 64 letters, digits, `-` and `_`";
+        return Err(Error::bad_input("this cannot name a game", fix).at(&value.key_place));
+    }
+    table.allow(&["game", "bots", "games", "seats", "settings"], |key, known| {
+        key_hint(key, known)
+            .filter(|_| matches!(key, "name" | "seed" | "memory-mib") || key.contains("fuel"))
+    })?;
+    let open = |game: &Value| {
+        GameFolder::open(&game.path()?, relative_to).map_err(|error| error.at(&game.place))
+    };
+    let folder = table
+        .read("game", open)?
+        .map_or_else(|| GameFolder::open(&format!("builtin:{name}"), relative_to), Ok)?;
+    let setup = folder.plugin.clone().set_up(&name, table)?;
+
+    let roles = Vec::from_iter(setup.game.roles.iter().map(|role| role.name.as_str()));
+    let entries = "[\"entries/*.py\"]";
+    let example = match roles[..] {
+        [_] => entries.into(),
+        _ => format!(
+            "{{ {} }}",
+            Vec::from_iter(roles.iter().map(|role| format!("{role} = […]"))).join(", ")
+        ),
+    };
+    let list = |list: &Value| {
+        Ok(List { place: list.place.clone(), entries: list.items(entries, Entry::read)? })
+    };
+    let lists = table.read("bots", |bots| match bots.table() {
+        Err(_) if roles.len() == 1 => Ok(vec![list(bots)?]),
+        Err(_) => Err(bots.error("this game has named roles", format!("write {example}"))),
+        Ok(by_role) => {
+            by_role.allow(&roles, |_, _| None)?;
+            let missing =
+                |role: &str| bots.error(format!("no {role} is listed"), format!("write {example}"));
+            roles
+                .iter()
+                .map(|role| by_role.read(role, list)?.ok_or_else(|| missing(role)))
+                .collect()
+        }
+    })?;
+    let lists = lists.ok_or_else(|| {
+        value.error(
+            format!("[{name}] lists no bots"),
+            format!("add a line such as `bots = {example}`"),
+        )
+    })?;
+    Ok(Section { setup, lists, folder: Some(folder) })
+}

@@ -1,0 +1,92 @@
+//! The lines that a referee writes.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::limits::{FRAME_SIDE, SCORE};
+use crate::model::text::{counted, grouped, shortened};
+use crate::model::{PerSeat, Score};
+
+pub enum Command<'a> {
+    Tell(usize, &'a str),
+    Ask(usize),
+    Foul(usize, &'a str),
+    Frame(Frame),
+    End(PerSeat<f64>),
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Frame {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl<'a> Command<'a> {
+    /// The error is the cause of a void game.
+    pub fn read(line: &'a str, seats: usize, bounds: Option<[f64; 2]>) -> Result<Self, String> {
+        let line = line.strip_suffix('\r').unwrap_or(line);
+        let (word, rest) = first_word(line);
+        let (number, text) = first_word(rest);
+        let seat = || {
+            number
+                .parse()
+                .ok()
+                .filter(|&seat| seat < seats)
+                .ok_or_else(|| format!("seats are from 0 to {}", seats - 1))
+        };
+        let command = match word {
+            "tell" => seat().map(|seat| Self::Tell(seat, text)),
+            "ask" if text.trim().is_empty() => seat().map(Self::Ask),
+            "foul" => seat().map(|seat| Self::Foul(seat, text.trim())),
+            "frame" => read_frame(rest).map(Self::Frame),
+            "end" => read_scores(rest, seats, bounds).map(Self::End),
+            _ => Err("it may write only `tell SEAT TEXT`, `ask SEAT`, `foul SEAT WHY`, `frame JSON` and `end SCORE…`; its log is standard error".into()),
+        };
+        command.map_err(|rule| format!("it wrote `{}`, but {rule}", shortened(line, 60)))
+    }
+}
+
+/// The first word, and all that follows the one space after it.
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_ascii_start();
+    text.bytes()
+        .position(|byte| byte == b' ' || byte == b'\t')
+        .map_or((text, ""), |end| (&text[..end], &text[end + 1..]))
+}
+
+fn read_frame(json: &str) -> Result<Frame, String> {
+    let frame =
+        serde_json::from_str::<Frame>(json).ok().filter(|_| json.trim_start().starts_with('{'));
+    let frame =
+        frame.ok_or(r#"a frame is JSON such as {"grid": ["x..", ".o."], "text": "a caption"}"#)?;
+    let grid = frame.grid.as_deref().unwrap_or_default();
+    match grid.iter().map(|row| row.chars().count()).fold(grid.len(), usize::max) <= FRAME_SIDE {
+        true => Ok(frame),
+        false => Err(format!("a grid has at most {FRAME_SIDE} rows and columns")),
+    }
+}
+
+fn read_scores(
+    words: &str,
+    seats: usize,
+    bounds: Option<[f64; 2]>,
+) -> Result<PerSeat<f64>, String> {
+    let scores = words
+        .split_whitespace()
+        .map(|word| word.parse::<f64>().ok().filter(|score| score.abs() <= SCORE as f64));
+    let scores: Option<PerSeat<f64>> = scores.map(|score| Some(score? + 0.0)).collect();
+    let scores = scores.filter(|scores| scores.len() == seats).ok_or_else(|| {
+        format!(
+            "a game ends with {}, one for each seat, within ±{}",
+            counted(seats as u64, "finite number"),
+            grouped(SCORE)
+        )
+    })?;
+    match bounds {
+        Some([low, high]) if scores.iter().any(|score| !(low..=high).contains(score)) => {
+            Err(format!("game.toml has the scores from {} to {}", Score(low), Score(high)))
+        }
+        _ => Ok(scores),
+    }
+}

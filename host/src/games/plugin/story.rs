@@ -1,0 +1,240 @@
+//! A plugin game, retold from its lines and its frames.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::command::Frame;
+use crate::games::{Ink, Screen, Story};
+use crate::model::limits::WATCHED_BYTES;
+use crate::model::text::shortened;
+use crate::model::{Piece, Plugin};
+
+/// The columns that a terminal keeps for the lines, beside a grid.
+const LINES_WIDTH: i32 = 34;
+
+pub struct Transcript {
+    pub plugin: Arc<Plugin>,
+    pub lines: Vec<Line>,
+    /// Each with how many lines came before it.
+    pub frames: Vec<(usize, Frame)>,
+    /// Why the referee's frames are not shown.
+    pub frame_trouble: Option<String>,
+    /// Whether later lines were left out, at the limit.
+    pub is_cut: bool,
+    bytes: usize,
+    /// For each step of the replay, how many lines it has come to. A step is a frame, or else an answer.
+    steps: Vec<usize>,
+}
+
+pub struct Line {
+    /// `None` for the referee's own log.
+    pub seat: Option<usize>,
+    pub kind: Kind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Told,
+    Said,
+    /// The answer to an `ask`, for a bot that has forfeited.
+    Out,
+    Foul,
+    Logged,
+}
+
+impl Line {
+    /// Such as "0 ← 7 6".
+    pub fn shown(&self) -> String {
+        let mark = match self.kind {
+            Kind::Told => "←",
+            Kind::Said => "→",
+            Kind::Out => "is out:",
+            Kind::Foul => "fouls:",
+            Kind::Logged => "|",
+        };
+        format!(
+            "{} {mark} {}",
+            self.seat.map_or("referee".into(), |seat| seat.to_string()),
+            self.text
+        )
+    }
+}
+
+impl Transcript {
+    pub(super) fn new(plugin: Arc<Plugin>) -> Self {
+        let (lines, frames, steps) = Default::default();
+        Self { plugin, lines, frames, frame_trouble: None, is_cut: false, bytes: 0, steps }
+    }
+
+    pub(super) fn add(&mut self, seat: Option<usize>, kind: Kind, text: &str) {
+        self.bytes += size_of::<Line>() + text.len();
+        self.is_cut = self.bytes > WATCHED_BYTES;
+        self.lines.extend((!self.is_cut || seat.is_none()).then(|| Line {
+            seat,
+            kind,
+            text: text.into(),
+        }));
+    }
+
+    /// The first line from `position` on that is not a log's.
+    pub(super) fn exchange_from(&self, position: usize) -> usize {
+        position
+            + self.lines[position..].iter().take_while(|line| line.kind == Kind::Logged).count()
+    }
+
+    pub(super) fn finish(&mut self) {
+        // A bot's log belongs with the answer that follows it.
+        let before_logs = |end: usize| {
+            end - self.lines[..end]
+                .iter()
+                .rev()
+                .take_while(|line| line.kind == Kind::Logged)
+                .count()
+        };
+        let answers =
+            (1..).zip(&self.lines).filter(|(_, line)| matches!(line.kind, Kind::Said | Kind::Out));
+        self.steps = match self.frames.is_empty() {
+            true => [0].into_iter().chain(answers.map(|(end, _)| end)).collect(),
+            false => self.frames.iter().map(|&(end, _)| before_logs(end)).collect(),
+        };
+        *self.steps.last_mut().expect("there is a first") = self.lines.len();
+    }
+
+    /// The lines of the steps after `first`, up to and with `last`. With `None`, from the start.
+    pub fn lines_between(&self, first: Option<usize>, last: usize) -> &[Line] {
+        &self.lines[first.map_or(0, |step| self.steps[step])..self.steps[last]]
+    }
+
+    /// What helps to mend a referee that failed: the last lines of the game, and then of its own log.
+    pub fn last_lines(&self) -> impl Iterator<Item = String> {
+        let log =
+            self.lines.iter().rposition(|line| line.seat.is_some()).map_or(0, |last| last + 1);
+        let (game, log) = self.lines.split_at(log);
+        let last =
+            game[game.len().saturating_sub(6)..].iter().chain(&log[log.len().saturating_sub(20)..]);
+        last.map(|line| shortened(&line.shown(), 200))
+    }
+
+    pub fn frame(&self, step: usize) -> Option<&Frame> {
+        self.frames.get(step).map(|(_, frame)| frame)
+    }
+
+    /// A frame that has only a caption keeps the grid before it.
+    fn grid(&self, step: usize) -> &[String] {
+        self.frames
+            .iter()
+            .take(step + 1)
+            .rev()
+            .find_map(|(_, frame)| frame.grid.as_deref())
+            .unwrap_or_default()
+    }
+
+    /// Draws the grid, as large as fits, and gives the column after it.
+    fn draw_grid(&self, grid: &[String], screen: &mut Screen) -> i32 {
+        let (columns, rows) = (
+            grid.iter().map(|row| row.chars().count()).max().unwrap_or(0) as i32,
+            grid.len() as i32,
+        );
+        let fits = |&(across, down): &(i32, i32)| {
+            across * columns <= screen.width() - LINES_WIDTH && down * rows < screen.height()
+        };
+        let (across, down) = [(4, 2), (2, 1)].into_iter().find(fits).unwrap_or((1, 1));
+        let top = (screen.height() - 1 - down * rows).max(0) / 2;
+        for (row, line) in (0..).zip(grid) {
+            for (column, letter) in (0..).zip(line.chars()) {
+                let Piece { color, shape } = self
+                    .plugin
+                    .pieces
+                    .get(&letter)
+                    .copied()
+                    .unwrap_or(Piece { color: None, shape: "letter" });
+                let symbol = match shape {
+                    // Without colours, two pieces of one shape would look alike.
+                    _ if !screen.has_colour() => letter,
+                    "disc" | "circle" => '●',
+                    "ring" => '○',
+                    "square" => '■',
+                    "diamond" => '◆',
+                    "triangle" => '▲',
+                    "cross" => '✕',
+                    "dot" => '·',
+                    _ => letter,
+                };
+                let symbol = if symbol.is_control() { '?' } else { symbol };
+                screen.write(
+                    1 + across * column,
+                    top + down * row,
+                    &symbol.to_string(),
+                    color.map_or(Ink::Plain, Ink::Colour),
+                );
+            }
+        }
+        if columns == 0 { 0 } else { across * columns + 3 }
+    }
+}
+
+impl Story for Transcript {
+    fn turns(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    fn moves(&self, step: usize) -> Value {
+        json!(self.frame(step))
+    }
+
+    fn caption(&self, step: usize) -> String {
+        match self.frame(step) {
+            Some(frame) => shortened(frame.text.as_deref().unwrap_or_default(), 400),
+            None => {
+                let answer = self
+                    .lines_between(None, step)
+                    .iter()
+                    .rfind(|line| matches!(line.kind, Kind::Said | Kind::Out));
+                answer
+                    .map(|line| format!("seat {}", shortened(&line.shown(), 200)))
+                    .unwrap_or_default()
+            }
+        }
+    }
+
+    fn picture(&self, step: usize) -> Value {
+        json!(self.grid(step))
+    }
+
+    fn draw(&self, step: usize, screen: &mut Screen) {
+        let (left, legend) = (self.draw_grid(self.grid(step), screen), screen.height() - 1);
+        let (lines, old) = (
+            self.lines_between(None, step),
+            step.checked_sub(1).map_or(0, |before| self.steps[before]),
+        );
+        for (row, (position, line)) in (0..)
+            .zip(lines.iter().enumerate().skip(lines.len().saturating_sub(legend.max(0) as usize)))
+        {
+            let ink = match line.kind {
+                _ if position < old => Ink::Faint,
+                Kind::Said => Ink::Strong,
+                Kind::Out | Kind::Foul => Ink::Doubt,
+                _ => Ink::Plain,
+            };
+            screen.write(
+                left,
+                row,
+                &shortened(&line.shown(), (screen.width() - left).max(1) as usize),
+                ink,
+            );
+        }
+        screen.write(
+            0,
+            legend,
+            "each line has its seat:  ← it was told  → it said  | it logged",
+            Ink::Faint,
+        );
+    }
+
+    fn transcript(&self) -> Option<&Transcript> {
+        Some(self)
+    }
+}

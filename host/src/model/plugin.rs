@@ -1,0 +1,286 @@
+//! What a plugin game's `game.toml` says, but for its files.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::{Value as Json, json};
+
+use super::limits::{GAMES_PER_PAIRING, MOST_SEATS};
+use super::text::{shortened, suggestion};
+use super::{Better, Data, Deal, Error, Game, Result, Role, Rules, Settings, Setup, Table, Value};
+
+const DEFAULT_GAMES: u32 = 20;
+const COLORS: [(&str, u32); 14] = [
+    ("red", 0xe5484d),
+    ("orange", 0xf08c2e),
+    ("yellow", 0xf0c020),
+    ("green", 0x30a46c),
+    ("cyan", 0x1fb6d4),
+    ("blue", 0x3e7bfa),
+    ("purple", 0x8e5ad6),
+    ("magenta", 0xd652c8),
+    ("pink", 0xf08fb8),
+    ("brown", 0xa0714f),
+    ("white", 0xf4f4f4),
+    ("gray", 0x8b929c),
+    ("grey", 0x8b929c),
+    ("black", 0x202020),
+];
+const SHAPES: [&str; 9] =
+    ["disc", "circle", "ring", "square", "diamond", "triangle", "cross", "dot", "letter"];
+
+#[derive(Clone, Debug)]
+pub struct Plugin {
+    title: String,
+    /// Empty for equal seats.
+    roles: Vec<String>,
+    /// The fewest and the most.
+    pub seats: [usize; 2],
+    better: Better,
+    /// A score outside them voids the game.
+    pub bounds: Option<[f64; 2]>,
+    defaults: Settings,
+    pub pieces: BTreeMap<char, Piece>,
+}
+
+/// How a character of a frame is drawn.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Piece {
+    /// Red, green and blue.
+    pub color: Option<u32>,
+    pub shape: &'static str,
+}
+
+struct PluginRules {
+    seats: usize,
+    settings: Settings,
+    spread: Option<f64>,
+}
+
+impl Plugin {
+    pub const KEYS: [&str; 10] = [
+        "title",
+        "referee",
+        "seats",
+        "max-seats",
+        "better",
+        "scores",
+        "ranking",
+        "starter",
+        "settings",
+        "pieces",
+    ];
+
+    /// `missing` makes the error for a key that is not there, given an example of it.
+    pub fn read(file: &Table, missing: impl Fn(&str) -> Error) -> Result<Self> {
+        let (roles, fewest) =
+            file.read("seats", read_seats)?.ok_or_else(|| missing("seats = 2"))?;
+        let most = file.read("max-seats", |most| match roles.is_empty() {
+            true => most.integer(fewest as u8..=MOST_SEATS as u8),
+            false => Err(most.error("named roles have one seat each", "remove `max-seats`")),
+        })?;
+        let better = file.read("better", |better| better.choice(&["higher", "lower"]))?;
+        file.read("ranking", |ranking| ranking.choice(&["mean"]))?;
+        Ok(Self {
+            title: file.read("title", Value::name)?.ok_or_else(|| missing("title = \"Nim\""))?,
+            seats: [fewest, most.map_or(fewest, usize::from)],
+            roles,
+            better: if better.ok_or_else(|| missing("better = \"higher\""))? == "lower" {
+                Better::Lower
+            } else {
+                Better::Higher
+            },
+            bounds: file.read("scores", read_bounds)?,
+            defaults: file.read("settings", read_defaults)?.unwrap_or_default(),
+            pieces: file
+                .read("pieces", |pieces| pieces.table()?.0.iter().map(read_piece).collect())?
+                .unwrap_or_default(),
+        })
+    }
+
+    /// What [`read`](Self::read) makes this of again.
+    pub fn to_json(&self) -> Settings {
+        let pieces = self.pieces.iter().map(|(letter, piece)| {
+            let color = piece.color.map(|color| ("color", format!("#{color:06x}")));
+            (letter, BTreeMap::from_iter(color.into_iter().chain([("shape", piece.shape.into())])))
+        });
+        let is_equal = self.roles.is_empty();
+        let keys = [
+            ("title", Some(json!(self.title))),
+            ("seats", Some(if is_equal { json!(self.seats[0]) } else { json!(self.roles) })),
+            ("max-seats", is_equal.then(|| json!(self.seats[1]))),
+            ("better", Some(json!(self.better))),
+            ("scores", self.bounds.map(|bounds| json!(bounds))),
+            ("settings", Some(json!(self.defaults))),
+            ("pieces", Some(json!(BTreeMap::from_iter(pieces)))),
+        ];
+        keys.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+    }
+
+    /// What the keys of its section make of it, all but for its referee. Other keys are ignored.
+    pub fn set_up(self, name: &str, section: &Table) -> Result<Setup> {
+        let [fewest, most] = self.seats.map(|seats| seats as u8);
+        let seats =
+            section.read("seats", |seats| seats.integer(fewest..=most))?.unwrap_or(fewest).into();
+        let mut settings = self.defaults.clone();
+        section.read("settings", |given| self.override_settings(given.table()?, &mut settings))?;
+        let names = if self.roles.is_empty() { &["player".into()] } else { &self.roles[..] };
+        let rules =
+            PluginRules { seats, settings, spread: self.bounds.map(|[low, high]| high - low) };
+        Ok(Setup {
+            games: section
+                .read("games", |games| games.integer(1..=GAMES_PER_PAIRING))?
+                .unwrap_or(DEFAULT_GAMES),
+            rules: Arc::new(rules),
+            referee: None,
+            game: Game {
+                name: name.into(),
+                title: self.title.clone(),
+                roles: names
+                    .iter()
+                    .map(|name| Role::new(name, &format!("{name}s"), self.better))
+                    .collect(),
+                seats,
+                shares_score: false,
+                unit: "points".into(),
+                scoring: String::new(),
+                turn: "turn".into(),
+                plugin: Some(Arc::new(self)),
+            },
+        })
+    }
+
+    fn override_settings(&self, given: &Table, settings: &mut Settings) -> Result<()> {
+        let keys = Vec::from_iter(self.defaults.keys().map(|key| key.to_ascii_lowercase()));
+        let none =
+            |_: &str, known: &[&str]| known.is_empty().then(|| "this game has no settings".into());
+        given.allow(&Vec::from_iter(keys.iter().map(String::as_str)), none)?;
+        for (key, setting) in settings {
+            given.read(key, |value| {
+                let new = scalar(value)?;
+                let is_alike = std::mem::discriminant(&new) == std::mem::discriminant(setting)
+                    && (setting.is_f64() || !new.is_f64());
+                is_alike.then(|| *setting = new).ok_or_else(|| {
+                    value.mismatch(format!("write a value like its default, {setting}"))
+                })
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl Rules for PluginRules {
+    fn settings(&self) -> Settings {
+        let own = self.settings.clone().into_iter().collect();
+        [("seats".into(), self.seats.into()), ("settings".into(), Json::Object(own))].into()
+    }
+
+    fn spread(&self) -> Option<f64> {
+        self.spread
+    }
+
+    fn scenario(&self, _: &Deal) -> Option<(&'static str, Json)> {
+        None
+    }
+}
+
+/// The roles, if they are named, and the number of seats.
+fn read_seats(seats: &Value) -> Result<(Vec<String>, usize)> {
+    if !matches!(seats.data, Data::List(_)) {
+        return Ok((Vec::new(), seats.integer(1..=MOST_SEATS as u8)?.into()));
+    }
+    let roles = seats.items("[\"hider\", \"seeker\"]", |role| {
+        role.name().map(|name| name.to_ascii_lowercase())
+    })?;
+    match roles.iter().enumerate().find(|(seat, role)| roles[..*seat].contains(role)) {
+        Some((_, role)) => Err(seats.error(
+            format!("the role `{}` is named twice", shortened(role, 40)),
+            "give each seat a role of its own",
+        )),
+        None if roles.len() > MOST_SEATS => {
+            Err(seats.error("there are too many seats", "name at most 8"))
+        }
+        None => Ok((roles.clone(), roles.len())),
+    }
+}
+
+fn read_bounds(scores: &Value) -> Result<[f64; 2]> {
+    match scores.items("[0, 1]", |score| Ok(scalar(score)?.as_f64()))?[..] {
+        [Some(low), Some(high)] if low < high && (high - low).is_finite() => Ok([low, high]),
+        _ => Err(scores.error(
+            "`scores` is the lowest score and the highest",
+            "write two numbers, such as [0, 1]",
+        )),
+    }
+}
+
+fn read_defaults(settings: &Value) -> Result<Settings> {
+    let mut defaults = Settings::new();
+    for value in &settings.table()?.0 {
+        let key = &*value.key;
+        let is_word =
+            !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+        if !is_word
+            || ["seats", "frames"]
+                .into_iter()
+                .chain(defaults.keys().map(String::as_str))
+                .any(|taken| taken.eq_ignore_ascii_case(key))
+        {
+            let fix = "use a new name of letters, digits, `-` and `_`; `seats` and `frames` are the host's";
+            return Err(Error::bad_input(
+                format!("`{}` cannot name a setting", shortened(key, 40)),
+                fix,
+            )
+            .at(&value.key_place));
+        }
+        defaults.insert(key.into(), scalar(value)?);
+    }
+    Ok(defaults)
+}
+
+/// What can be one of a referee's arguments.
+fn scalar(value: &Value) -> Result<Json> {
+    match value.data {
+        Data::Text(ref text) if !text.contains('\0') => Some(json!(text)),
+        Data::Integer(integer) => {
+            integer.and_then(|integer| i64::try_from(integer).ok()).map(Json::from)
+        }
+        Data::Real(real) if real.is_finite() => Some(json!(real)),
+        Data::Flag(flag) => Some(json!(flag)),
+        _ => None,
+    }
+    .ok_or_else(|| value.mismatch("write a number, `true`, `false`, or text in quotes"))
+}
+
+fn read_piece(value: &Value) -> Result<(char, Piece)> {
+    let letter = value.key.parse().map_err(|_| {
+        Error::bad_input(
+            "a piece is one character of a frame's grid",
+            "write one, such as x or \"#\"",
+        )
+        .at(&value.key_place)
+    })?;
+    let piece =
+        value.table().map_err(|_| value.mismatch("write { color = \"red\", shape = \"disc\" }"))?;
+    piece.allow(&["color", "shape"], |_, _| None)?;
+    let color = piece.read("color", |color| {
+        let typed = color.text()?.to_ascii_lowercase();
+        let named = COLORS.iter().find(|(name, _)| *name == typed).map(|&(_, color)| color);
+        let hex = typed
+            .strip_prefix('#')
+            .filter(|hex| hex.len() == 6)
+            .and_then(|hex| u32::from_str_radix(hex, 16).ok());
+        let fix = suggestion(&typed, &COLORS.map(|(name, _)| name)) + ", or #rrggbb";
+        named.or(hex).ok_or_else(|| {
+            color.error(format!("`{}` is no color", shortened(&typed, 40)), fix.replace("?,", ""))
+        })
+    })?;
+    Ok((
+        letter,
+        Piece {
+            color,
+            shape: piece.read("shape", |shape| shape.choice(&SHAPES))?.unwrap_or("letter"),
+        },
+    ))
+}

@@ -1,0 +1,86 @@
+use std::fmt::Display;
+
+use super::table::Host;
+use super::{Input, Player, Table};
+use crate::{Rng, Setup};
+
+/// A game between a referee and bots, played natively for a test. A panic is not a forfeit here:
+/// it fails the test.
+pub struct Match {
+    rng: Rng,
+    settings: Vec<String>,
+    seats: Vec<(Input, Turn)>,
+    outcome: Outcome,
+}
+
+type Turn = Box<dyn FnMut(&mut Input) -> String>;
+
+/// How a [`Match`] went.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// One for each seat.
+    pub scores: Vec<f64>,
+    /// Each seat that was put out, and why.
+    pub fouls: Vec<(usize, String)>,
+    /// Each frame's grid and caption.
+    pub frames: Vec<(Vec<String>, String)>,
+}
+
+impl Match {
+    /// `seed` gives the scenario, and each bot's seed.
+    pub fn new(seed: u64) -> Self {
+        Self {
+            rng: Rng::new(seed),
+            settings: Vec::new(),
+            seats: Vec::new(),
+            outcome: Outcome::default(),
+        }
+    }
+
+    /// Gives the referee a setting. There are no defaults here.
+    #[must_use]
+    pub fn setting(mut self, key: &str, value: impl Display) -> Self {
+        self.settings.push(format!("{key}={value}"));
+        self
+    }
+
+    /// Puts a bot in the next seat.
+    #[must_use]
+    pub fn seat<P: Player + 'static>(mut self) -> Self {
+        let (setup, mut player) = (Setup::new(self.rng.next_u64(), u32::MAX), None);
+        let turn = move |input: &mut Input| {
+            player.get_or_insert_with(|| P::new(setup, input)).turn(input).to_string()
+        };
+        self.seats.push((Input { unread: Default::default(), refill: |_| {} }, Box::new(turn)));
+        self
+    }
+
+    /// Plays the game.
+    pub fn play(mut self, referee: impl FnOnce(&mut Table) -> Vec<f64>) -> Outcome {
+        let mut arguments = std::mem::take(&mut self.settings);
+        arguments.extend([format!("seats={}", self.seats.len()), "frames=1".into()]);
+        let rng = Rng::new(self.rng.next_u64());
+        let scores = referee(&mut Table { host: &mut self, arguments, rng });
+        Outcome { scores, ..self.outcome }
+    }
+}
+
+impl Host for Match {
+    fn tell(&mut self, seat: usize, text: &str) {
+        self.seats[seat].0.unread.extend(text.bytes().chain([b'\n']));
+    }
+
+    fn ask(&mut self, seat: usize) -> Option<String> {
+        let (input, turn) = &mut self.seats[seat];
+        self.outcome.fouls.iter().all(|&(out, _)| out != seat).then(|| turn(input).trim().into())
+    }
+
+    fn foul(&mut self, seat: usize, why: &str) {
+        self.outcome.fouls.push((seat, why.into()));
+    }
+
+    fn frame(&mut self, grid: Vec<String>, text: String) {
+        self.outcome.frames.push((grid, text));
+    }
+}

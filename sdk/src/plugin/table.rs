@@ -1,0 +1,78 @@
+use std::fmt::Display;
+use std::str::FromStr;
+
+use crate::Rng;
+
+/// Whatever carries out a referee's commands.
+pub(super) trait Host {
+    fn tell(&mut self, seat: usize, text: &str);
+    fn ask(&mut self, seat: usize) -> Option<String>;
+    fn foul(&mut self, seat: usize, why: &str);
+    fn frame(&mut self, grid: Vec<String>, text: String);
+}
+
+/// A referee's side of one game. Seats count from 0.
+pub struct Table<'a> {
+    pub(super) host: &'a mut dyn Host,
+    /// Each is `key=value`.
+    pub(super) arguments: Vec<String>,
+    pub(super) rng: Rng,
+}
+
+impl Table<'_> {
+    fn argument(&self, key: &str) -> Option<&str> {
+        self.arguments.iter().find_map(|argument| argument.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    /// How many bots are playing.
+    pub fn seats(&self) -> usize {
+        self.setting("seats")
+    }
+
+    /// A key of `[settings]` in `game.toml`, as the tournament has it.
+    ///
+    /// # Panics
+    ///
+    /// If there is none, or it is not a `T`.
+    #[track_caller]
+    pub fn setting<T: FromStr>(&self, key: &str) -> T {
+        match self.argument(key).map(str::parse) {
+            Some(Ok(value)) => value,
+            _ => panic!("the setting `{key}` is missing, or of the wrong kind"),
+        }
+    }
+
+    /// The scenario's dice, which are the same for every pairing.
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+
+    /// Gives a bot `text` to read, as one line or several.
+    pub fn tell(&mut self, seat: usize, text: impl Display) {
+        text.to_string().split('\n').for_each(|line| self.host.tell(seat, line));
+    }
+
+    /// A bot's next line. `None` if it is out of the game, now or before.
+    pub fn ask(&mut self, seat: usize) -> Option<String> {
+        self.host.ask(seat)
+    }
+
+    /// A bot's next line as a `T`. Any other line is a foul, for not being `what`.
+    pub fn ask_for<T: FromStr>(&mut self, seat: usize, what: &str) -> Option<T> {
+        let line = self.ask(seat)?;
+        line.parse().map_err(|_| self.foul(seat, format_args!("`{line}` is not {what}"))).ok()
+    }
+
+    /// Puts a bot out of the game for an illegal move.
+    pub fn foul(&mut self, seat: usize, why: impl Display) {
+        self.host.foul(seat, &why.to_string().replace('\n', " "));
+    }
+
+    /// Keeps a picture for replays: a grid's rows, and a caption. `draw` runs only if someone will watch.
+    pub fn frame(&mut self, draw: impl FnOnce() -> (Vec<String>, String)) {
+        if self.arguments.last().is_some_and(|last| last == "frames=1") {
+            let (grid, text) = draw();
+            self.host.frame(grid, text);
+        }
+    }
+}
