@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import socket
@@ -103,3 +104,13 @@ def test_a_worker_killed_mid_run_changes_nothing(desk, driver, ratrace, tmp_path
         out, _ = finish(run)
 
     assert out == ratrace(desk, "run", "--results=alone.db", "--format=json")
+
+
+def test_a_plugin_games_void_games_are_merged_and_then_reported(tmp_path, driver, ratrace):
+    ratrace(tmp_path, "new", "game", ".")
+    referee = tmp_path / "referee.py"
+    referee.write_text("import random\nassert random.random() < 0.5\n" + referee.read_text())
+    out, err = finish(driver(tmp_path, "--shards=2"), status=1)
+    report = json.loads(out)
+    assert report["finished"] and 0 < report["leaderboards"][0]["void_games"] < 40
+    assert "its games are void" in err

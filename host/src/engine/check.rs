@@ -55,7 +55,8 @@ impl Check {
     pub(super) fn is_void(&mut self, step: &'static str, when: &str, game: &Playthrough) -> bool {
         let Some(cause) = &game.record.void else { return false };
         let mark = if self.role.is_some() { Mark::Warning } else { Mark::Failure };
-        self.add(mark, step, format!("{when}, {REFEREE_FAILS}{cause}"));
+        let hint = if cause.contains("referee-fuel") { "; does the game never end?" } else { "" };
+        self.add(mark, step, format!("{when}, {REFEREE_FAILS}{cause}{hint}"));
         let lines =
             game.story.transcript().into_iter().flat_map(|transcript| transcript.last_lines());
         lines.for_each(|line| self.add(Mark::Detail, "", line));

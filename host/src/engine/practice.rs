@@ -123,7 +123,7 @@ impl Runner {
         let folder = section.folder.as_ref().expect("a plugin game has one");
         let referee_entry = collector.referee(folder)?;
         let setup = Setup { referee: referee_entry.module.clone().ok(), ..section.setup.clone() };
-        let own = List { place: None, entries: folder.stand_ins() };
+        let own = List { place: None, entries: folder.stand_ins().into_iter().take(1).collect() };
         let candidates = section.lists.iter().map(|list| match opponent {
             Some(opponent) => collector.argument(opponent).map(Some),
             None => {

@@ -204,7 +204,11 @@ fn check_catches_what_authors_get_wrong() {
         "while True: print('tell 0 1'); print('ask 0'); input()",
         "bots = ['in/*']\n[limits]\nreferee-fuel = 50_000_000",
     );
-    endless.run("check quiz --tournament tournament.toml").exits(1).says("FAIL games");
+    endless
+        .run("check quiz --tournament tournament.toml")
+        .exits(1)
+        .says("FAIL games")
+        .says("never end");
 }
 
 #[test]
@@ -267,4 +271,19 @@ fn a_leaderboard_owns_up_to_means_over_different_games() {
         .says("to 6 games each");
     assert!(!ran.out.contains(" 0.00 "), "{}", ran.out);
     desk.run("check in/never.py --game quiz").ok().says("the referee fails: judge.py");
+}
+
+#[test]
+#[ignore = "needs clang and the wasm target"]
+fn a_new_bot_in_each_language_enters_a_plugin_game() {
+    let desk = Desk::new();
+    for language in ["rust", "js", "cpp"] {
+        let new = format!("$R new bot {language} --game connect-four --language {language}");
+        desk.shell(&format!(
+            "{new}; PATH='{}' $R check {language} --game connect-four",
+            wasm_path()
+        ))
+        .ok()
+        .says("can enter as a player");
+    }
 }

@@ -107,13 +107,9 @@ impl Portable {
         let clang = if sources.main.ends_with(".c") { "clang" } else { "clang++" };
         let objects = Vec::from_iter((0..sources.units().count()).map(|unit| format!(".{unit}.o")));
         let compiles = sources.units().zip(&objects).map(|(unit, object)| {
-            Vec::from_iter([clang].into_iter().chain(sources.flags()).chain([
-                "-fno-temp-file",
-                "-c",
-                unit,
-                "-o",
-                object,
-            ]))
+            Vec::from_iter(
+                [clang].into_iter().chain(sources.flags()).chain(["-c", unit, "-o", object]),
+            )
         });
         let link = ["wasm-ld"]
             .into_iter()

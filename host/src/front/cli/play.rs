@@ -57,7 +57,7 @@ struct Sitting {
     /// Your seat, counting from 0
     #[arg(long, value_name = "N", default_value_t = 0)]
     seat: usize,
-    /// Who plays the other seats [default: the game's first bundled bot, or its starter]
+    /// Who plays the other seats [default: the game's weakest bundled bot, or its starter]
     #[arg(long, value_name = "BOT")]
     against: Option<PathBuf>,
     /// An integer or a passphrase, to repeat a game [default: a new one]
