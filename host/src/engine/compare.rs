@@ -12,7 +12,7 @@ use super::solo::{cannot_play, only_role, setup_in};
 use super::spec::Section;
 use super::{Replay, Runner, Stage, TournamentSpec};
 use crate::games::NativeRole;
-use crate::model::{Division, Error, GameId, Pairing, PlayedGame, Result, Seed, Setup, Tournament};
+use crate::model::{Division, Error, GameId, Pairing, PlayedGame, Result, Seed, Tournament};
 use crate::sandbox::Revision;
 use crate::stats::{Interval, Seated, Sequential, rounded};
 
@@ -283,9 +283,7 @@ fn plugin_opponents(
     role: usize,
     wanted: Wanted,
 ) -> Result<Field> {
-    let referee = section.folder.as_ref().map(|folder| collector.referee(folder)).transpose()?;
-    let setup =
-        Setup { referee: referee.and_then(|referee| referee.module.ok()), ..section.setup.clone() };
+    let setup = collector.setup(section)?;
     let lists =
         section.lists.iter().enumerate().map(|(number, list)| match setup.game.has_equal_seats() {
             false if number == role => Ok((None, Vec::new())),

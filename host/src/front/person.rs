@@ -118,9 +118,7 @@ impl Person<'_> {
             ));
         }
         let last = story.transcript().and_then(|transcript| transcript.frame(story.turns()));
-        last.iter()
-            .flat_map(|frame| frame.grid.iter().flatten().chain(&frame.text))
-            .try_for_each(|row| self.say(&printable(row)))?;
+        last.iter().flat_map(|frame| frame.rows()).try_for_each(|row| self.say(&printable(row)))?;
         if let Some((seat, forfeit)) = record.first_forfeit() {
             self.say(&printable(&format!("Seat {seat} forfeits ({forfeit}).")))?;
         }

@@ -152,10 +152,7 @@ impl Replay {
         for step in 0..=self.story.turns() {
             let lines =
                 transcript.lines_between(step.checked_sub(1), step).iter().map(|line| line.shown());
-            let frame = transcript
-                .frame(step)
-                .into_iter()
-                .flat_map(|frame| frame.grid.iter().flatten().chain(&frame.text));
+            let frame = transcript.frame(step).into_iter().flat_map(Frame::rows);
             lines
                 .chain(frame.map(|row| format!("    {row}")))
                 .try_for_each(|line| writeln!(out, "{}", printable(&line)))?;

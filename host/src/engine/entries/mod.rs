@@ -67,14 +67,8 @@ impl<'a> Collector<'a> {
         Self { runner, compilers: Compilers::default(), modules: Modules::new() }
     }
 
-    pub fn field(
-        &mut self,
-        spec: &TournamentSpec,
-        Section { setup, lists, folder }: &Section,
-    ) -> Result<Field> {
-        let referee = folder.as_ref().map(|folder| self.referee(folder)).transpose()?;
-        let setup =
-            Setup { referee: referee.and_then(|referee| referee.module.ok()), ..setup.clone() };
+    pub fn field(&mut self, spec: &TournamentSpec, section: &Section) -> Result<Field> {
+        let (setup, lists) = (self.setup(section)?, &section.lists);
         let found: Vec<Vec<Found>> =
             lists.iter().map(|list| self.find(list, &spec.folder)).collect::<Result<_>>()?;
         if setup.game.pairing_count(found.iter().map(Vec::len)) > PAIRINGS {
@@ -85,6 +79,12 @@ impl<'a> Collector<'a> {
             .zip(found)
             .map(|(list, found)| Ok((list.place.clone(), self.read_all(found)?)));
         Ok(Field { setup, lists: lists.collect::<Result<_>>()? })
+    }
+
+    /// `section`'s setup, with its referee read if it is a plugin game.
+    pub fn setup(&mut self, Section { setup, folder, .. }: &Section) -> Result<Setup> {
+        let referee = folder.as_ref().map(|folder| self.referee(folder)).transpose()?;
+        Ok(Setup { referee: referee.and_then(|referee| referee.module.ok()), ..setup.clone() })
     }
 
     /// Unlike a bot, one that cannot be read is an error.

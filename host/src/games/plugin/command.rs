@@ -22,6 +22,13 @@ pub struct Frame {
     pub text: Option<String>,
 }
 
+impl Frame {
+    /// As plain text: the grid, and then the caption.
+    pub fn rows(&self) -> impl Iterator<Item = &String> {
+        self.grid.iter().flatten().chain(&self.text)
+    }
+}
+
 impl<'a> Command<'a> {
     /// The error is the cause of a void game.
     pub fn read(line: &'a str, seats: usize, bounds: Option<[f64; 2]>) -> Result<Self, String> {
