@@ -5,6 +5,7 @@ mod compile;
 mod fuel;
 mod operators;
 mod plugins;
+mod rankings;
 mod rig;
 mod scale;
 mod sources;
@@ -36,6 +37,8 @@ enum Part {
     Entries,
     Sources,
     Plugins,
+    Rankings,
+    Draw,
     Fuel,
     Compile,
 }
@@ -52,6 +55,8 @@ fn main() {
             Part::Entries => scale::entries(&rig),
             Part::Sources => sources::interpreters(&rig, &python),
             Part::Plugins => plugins::games(&rig, &python),
+            Part::Rankings => rankings::stability(&rig),
+            Part::Draw => rankings::large_draw(&rig),
             Part::Fuel => fuel::prices(&rig),
             Part::Compile => compile::worst_cases(&rig),
         }

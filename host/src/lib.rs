@@ -42,5 +42,7 @@ mod tests;
 
 pub use engine::{Cancel, Event, Replay, Results, Runner, SpecBuilder, Stage, TournamentSpec};
 pub use front::main;
-pub use model::{Better, Error, ErrorKind, Forfeit, GameId, PlayedGame, Reason, SeatResult};
+pub use model::{
+    Better, Error, ErrorKind, Forfeit, GameId, PlayedGame, Ranking, Reason, SeatResult,
+};
 pub use stats::{Leaderboard, Row};

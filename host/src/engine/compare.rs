@@ -12,7 +12,10 @@ use super::solo::{cannot_play, only_role, setup_in};
 use super::spec::Section;
 use super::{Replay, Runner, Stage, TournamentSpec};
 use crate::games::NativeRole;
-use crate::model::{Division, Error, GameId, Pairing, PlayedGame, Result, Seed, Tournament};
+use crate::model::{
+    Better, Division, Error, GameId, Measure, Pairing, PlayedGame, Ranking, Remeasure, Result,
+    Seed, Tournament,
+};
 use crate::sandbox::Revision;
 use crate::stats::{Interval, Seated, Sequential, rounded};
 
@@ -31,7 +34,9 @@ pub enum Verdict {
 #[derive(Serialize)]
 pub struct Comparison {
     pub verdict: Verdict,
-    /// A's mean score less B's.
+    pub ranking: Ranking,
+    pub cap: Option<f64>,
+    /// A's mean score or points, less B's.
     pub difference: f64,
     pub ci95: Option<Interval>,
     /// For each of the two.
@@ -67,6 +72,7 @@ impl Duel {
         arguments: [&Path; 2],
         wanted: Wanted,
         seed: Option<Seed>,
+        changes: Remeasure,
     ) -> Result<Self> {
         let (target, spec) = (wanted.target()?, wanted.spec);
         let mut collector = Collector::new(runner);
@@ -85,6 +91,11 @@ impl Duel {
                 (plugin_opponents(&mut collector, &section, role, wanted)?, role)
             }
         };
+        let measure = field.setup.measure.with(changes);
+        // Between two bots, ratings say no more than points do.
+        let ranking =
+            if measure.ranking == Ranking::Mean { Ranking::Mean } else { Ranking::Points };
+        (field.setup.measure, field.setup.opponents) = (Measure { ranking, ..measure }, None);
         let (game, own) = (&field.setup.game, &mut field.lists[role].1);
         let spares =
             Vec::from_iter(own.iter().chain([&pair[1]]).filter(|bot| bot.module.is_ok()).cloned());
@@ -120,9 +131,8 @@ impl Duel {
             })
         });
         let (a, b, is_identical) = (a?, b?, pair[0].module == pair[1].module);
-        let without_b = tournament
-            .pairings_with(0, role, a)
-            .filter(|&(pairing, _)| division.seat_of(pairing, role, b).is_none());
+        let of_a = division.meetings_of(role, a).map(|((pairing, _), seat)| (pairing, seat));
+        let without_b = of_a.filter(|&(pairing, _)| division.seat_of(pairing, role, b).is_none());
         let pairings = Vec::from_iter(
             without_b.map(|(pairing, seat)| ([pairing, pairing.with(seat, b)], seat)),
         );
@@ -137,6 +147,18 @@ impl Duel {
 
     pub fn division(&self) -> &Division {
         &self.playable.tournament.divisions[0]
+    }
+
+    /// Which way a difference counts.
+    pub fn better(&self) -> Better {
+        let setup = &self.division().setup;
+        setup.measure.better(&setup.game.roles[self.role])
+    }
+
+    /// The largest difference that one scenario can make.
+    fn bound(&self) -> Option<f64> {
+        let setup = &self.division().setup;
+        if setup.measure.ranking == Ranking::Mean { setup.spread() } else { Some(100.0) }
     }
 
     pub fn replay(&self, runner: &Runner, id: GameId) -> Result<Replay> {
@@ -173,6 +195,8 @@ impl Duel {
         let role = &setup.game.roles[self.role];
         let mut comparison = Comparison {
             verdict: Verdict::Undecided,
+            ranking: setup.measure.ranking,
+            cap: setup.measure.cap,
             difference: 0.0,
             ci95: Some([0.0, 0.0]),
             games: 0,
@@ -190,10 +214,9 @@ impl Duel {
             let test = self.test(runner, most_scenarios, &mut comparison)?;
             (comparison.difference, comparison.ci95, comparison.samples) =
                 (test.mean(), test.interval(), test.samples());
-            comparison.assumed_bound =
-                setup.rules.spread().is_none().then(|| rounded(test.reach()));
+            comparison.assumed_bound = self.bound().is_none().then(|| rounded(test.reach()));
             if test.is_decided() {
-                let is_better = test.mean() * role.better.sign() < 0.0;
+                let is_better = test.mean() * self.better().sign() < 0.0;
                 comparison.verdict = if is_better { Verdict::Better } else { Verdict::Worse };
             }
         }
@@ -214,7 +237,7 @@ impl Duel {
             setup.games.min(most_scenarios).next_multiple_of(list.len())
         });
         let mut repeats = vec![(0.0, 0.0); list.as_ref().map_or(0, |list| list.different as usize)];
-        let mut test = Sequential::new(setup.rules.spread());
+        let mut test = Sequential::new(self.bound());
         let progress = runner.begin(Stage::Comparing, cap.into());
         for start in (0..cap).step_by(BLOCK as usize) {
             let block =
@@ -264,8 +287,8 @@ fn opponents(
     let lists = setup.game.roles.iter().enumerate().map(|(number, other)| match section {
         _ if number == role.number && !setup.game.has_equal_seats() => Ok((None, Vec::new())),
         Some((spec, section)) => Ok((
-            section.lists[number].place.clone(),
-            collector.list(&section.lists[number], &spec.folder)?,
+            section.opponents_in(number).place.clone(),
+            collector.list(section.opponents_in(number), &spec.folder)?,
         )),
         None => {
             let bots = Bundled::playing(&other.name)
@@ -284,15 +307,16 @@ fn plugin_opponents(
     wanted: Wanted,
 ) -> Result<Field> {
     let setup = collector.setup(section)?;
-    let lists =
-        section.lists.iter().enumerate().map(|(number, list)| match setup.game.has_equal_seats() {
+    let lists = (0..section.lists.len()).map(|number| (number, section.opponents_in(number))).map(
+        |(number, list)| match setup.game.has_equal_seats() {
             false if number == role => Ok((None, Vec::new())),
             false if list.entries.is_empty() => Err(Error::bad_input(
                 "this game comes with no opponent",
                 "name a `starter` in its game.toml, or add --tournament FILE",
             )),
             _ => Ok((list.place.clone(), collector.list(list, wanted.folder_of(list))?)),
-        });
+        },
+    );
     Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
 }
 
@@ -301,10 +325,10 @@ impl Comparison {
     fn add(&mut self, games: &[[Seated; 2]]) -> f64 {
         let mut total = 0.0;
         for pair @ [a, b] in games {
-            let difference = a.result().score - b.result().score;
-            total += difference;
+            total += a.lead_over(b);
             self.games += 1;
-            self.same_moves &= difference == 0.0 && a.game.record.digest == b.game.record.digest;
+            self.same_moves &= a.result().score == b.result().score
+                && a.game.record.digest == b.game.record.digest;
             for (bot, game) in
                 pair.iter().enumerate().filter(|(_, game)| game.result().forfeit.is_some())
             {

@@ -68,10 +68,9 @@ fn copy(source: &Store, store: &Store, tournament: &Tournament, shards: u32) -> 
     store.enter(tournament, shards, |module| source.find_module(module))?;
     source.read(|| {
         let mut added = 0;
-        for pairing in tournament.distinct_pairings() {
-            let (games, row) =
-                (tournament.division(pairing).setup.games, store.row_of(tournament, pairing)?);
-            source.each_game(source.row_of(tournament, pairing)?, 0..games, |index, record| {
+        for (pairing, games) in tournament.distinct_meetings() {
+            let row = store.row_of(tournament, pairing)?;
+            source.each_game(source.row_of(tournament, pairing)?, games, |index, record| {
                 if store.add(row, index, &record)? {
                     added += 1;
                 } else if store.game(row, index)? != Some(record) {

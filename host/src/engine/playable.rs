@@ -12,7 +12,8 @@ use super::entries::{Field, Modules, Submission};
 use super::{Runner, Stage, script};
 use crate::games::{self, History, NativeRole, Occupant, Playthrough, Referee, Story};
 use crate::model::{
-    Error, ModuleId, Pairing, Place, PlayedGame, Quarantined, Result, Setup, Tournament,
+    Entrant, Error, Game, ModuleId, Pairing, Place, PlayedGame, Quarantined, Result, Setup,
+    Tournament,
 };
 use crate::sandbox::{Bot, Revision};
 
@@ -86,8 +87,12 @@ impl Playable {
             let mut admitted = Vec::new();
             for (role, (place, list)) in lists.into_iter().enumerate() {
                 let verdict = |module: ModuleId| verdicts[&(module, division, role)].as_ref().err();
+                let needed = needed(&setup.game, &list);
                 let bots = sift(&mut tournament, &setup, role, list, verdict);
-                check_enough(runner, &tournament, &setup, role, bots.len(), &place)?;
+                let count = |is_fixed| bots.iter().filter(|bot| bot.is_fixed == is_fixed).count();
+                for (admitted, needed) in [count(false), count(true)].into_iter().zip(needed) {
+                    check_enough(runner, &tournament, &setup, role, [admitted, needed], &place)?;
+                }
                 admitted.push(bots);
             }
             tournament.add_division(setup, admitted);
@@ -225,7 +230,7 @@ fn sift<'a>(
     role: usize,
     list: Vec<Submission>,
     refusal_of: impl Fn(ModuleId) -> Option<&'a Refusal>,
-) -> Vec<(String, ModuleId)> {
+) -> Vec<Entrant> {
     let mut admitted = Vec::new();
     for submission in list {
         let Submission { name, stem, module, .. } = submission.clone();
@@ -233,7 +238,7 @@ fn sift<'a>(
         match module.and_then(|module| {
             refusal_of(module).map_or(Ok(module), |refusal| Err(refusal.reason.clone()))
         }) {
-            Ok(module) => admitted.push((name, module)),
+            Ok(module) => admitted.push(Entrant::new(name, module, submission.is_fixed)),
             Err(reason) => {
                 let reason = submission.in_own_words(&reason);
                 let (game, role) = (game.name.clone(), game.roles[role].name.clone());
@@ -244,15 +249,25 @@ fn sift<'a>(
     admitted
 }
 
+/// How many of a role's ranked bots must be able to play, and how many of its fixed ones.
+fn needed(game: &Game, list: &[Submission]) -> [usize; 2] {
+    let has = |is_fixed| list.iter().any(|bot| bot.is_fixed == is_fixed);
+    match (game.has_equal_seats(), has(true)) {
+        (true, true) => [1, game.seats - 1],
+        (true, false) => [game.seats, 0],
+        (false, true) => [has(false).into(), 1],
+        (false, false) => [1, 0],
+    }
+}
+
 fn check_enough(
     runner: &Runner,
     tournament: &Tournament,
     Setup { game, .. }: &Setup,
     role: usize,
-    admitted: usize,
+    [admitted, needed]: [usize; 2],
     place: &Option<Place>,
 ) -> Result<()> {
-    let needed = if game.has_equal_seats() { game.seats } else { 1 };
     if admitted >= needed {
         return Ok(());
     }

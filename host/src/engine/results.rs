@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::playable::Playable;
 use super::verify::difference;
 use super::{Replay, Runner};
-use crate::model::{Error, GameId, PlayedGame, Result, Tournament};
+use crate::model::{Error, GameId, PlayedGame, Remeasure, Result, Tournament};
 use crate::stats::{Leaderboard, Profile, Seated, Standings};
 use crate::store::Store;
 
@@ -44,7 +44,8 @@ impl Results {
     ///
     /// If the file cannot be read.
     pub fn leaderboards(&self) -> Result<Vec<Leaderboard>> {
-        Ok(self.standings()?.into_iter().flat_map(|standings| standings.leaderboards).collect())
+        let all = self.standings()?.into_iter().flat_map(|standings| standings.leaderboards);
+        Ok(all.filter(|leaderboard| leaderboard.has_entries).collect())
     }
 
     /// Visits the tournament's stored games, in the order of `ratrace show --games`.
@@ -69,11 +70,10 @@ impl Results {
         let Self { store, tournament } = self;
         let (mut batches, mut all) = (Vec::new(), 0);
         store.read(|| {
-            for pairing in tournament.pairings() {
+            for (pairing, games) in tournament.meetings() {
                 if bot.is_none_or(|name| tournament.entrants(pairing).any(|bot| bot.name == name)) {
-                    let games = tournament.division(pairing).setup.games;
-                    all += u64::from(games);
-                    batches.extend(store.stored(tournament, pairing, 0..games)?);
+                    all += games.len() as u64;
+                    batches.extend(store.stored(tournament, pairing, games)?);
                 }
             }
             Ok(())
@@ -133,8 +133,10 @@ impl Results {
     fn find(&self, id: GameId) -> Result<PlayedGame> {
         for tournament in self.store.tournaments()? {
             let (tournament, index) = (tournament?, id.index);
-            let pairing =
-                tournament.pairings().find(|&pairing| tournament.game_id(pairing, index) == id);
+            let pairing = tournament
+                .meetings()
+                .map(|(pairing, _)| pairing)
+                .find(|&pairing| tournament.game_id(pairing, index) == id);
             if let Some(pairing) = pairing
                 && let Some(record) =
                     self.store.game(self.store.row_of(&tournament, pairing)?, index)?
@@ -146,16 +148,21 @@ impl Results {
         Err(Error::bad_input(problem, "`ratrace show --games` lists the IDs"))
     }
 
+    /// Ranks the same games another way. Nothing is stored.
+    pub(crate) fn remeasured(mut self, changes: Remeasure) -> Self {
+        Arc::make_mut(&mut self.tournament).remeasure(changes);
+        self
+    }
+
     pub(crate) fn path(&self) -> &Path {
         self.store.path()
     }
 
     /// One for each division.
     pub(crate) fn standings(&self) -> Result<Vec<Standings>> {
-        let divisions = self.tournament.divisions.iter().enumerate();
-        let of = |(number, division)| {
-            Standings::of(division, &self.store.games_of(&self.tournament, number)?)
-        };
+        let divisions = self.tournament.divisions.iter();
+        let of =
+            |division| Standings::of(division, &self.store.games_of(&self.tournament, division)?);
         self.store.read(|| divisions.map(of).collect())
     }
 
@@ -165,15 +172,20 @@ impl Results {
     ) -> Result<Profile> {
         let (Self { store, tournament }, mut profile) = (self, Profile::default());
         store.read(|| {
-            tournament.pairings_with(division, role, place).try_for_each(|(pairing, seat)| {
-                store.each_game(store.row_of(tournament, pairing)?, 0..games, |index, record| {
-                    let game =
-                        PlayedGame { tournament: tournament.clone(), pairing, index, record };
-                    if game.void().is_none() {
-                        profile.add(&Seated { game, seat });
-                    }
-                    Ok(())
-                })
+            let mut meetings = tournament.divisions[division].meetings_of(role, place);
+            meetings.try_for_each(|((pairing, own), seat)| {
+                store.each_game(
+                    store.row_of(tournament, pairing)?,
+                    own.start..own.end.min(games),
+                    |index, record| {
+                        let game =
+                            PlayedGame { tournament: tournament.clone(), pairing, index, record };
+                        if game.void().is_none() {
+                            profile.add(&Seated { game, seat });
+                        }
+                        Ok(())
+                    },
+                )
             })
         })?;
         Ok(profile)

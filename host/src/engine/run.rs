@@ -10,7 +10,7 @@ use super::playable::Playable;
 use super::schedule::Schedule;
 use super::workers::{Finished, play_all};
 use super::{Results, Runner, Stage, TournamentSpec};
-use crate::model::{Pairing, Result, Shard, Tournament};
+use crate::model::{Meeting, Pairing, Result, Shard, Tournament};
 use crate::sandbox::Revision;
 use crate::store::{Batch, Store};
 
@@ -111,8 +111,8 @@ pub fn pending(
 ) -> Result<Vec<Batch>> {
     store.read(|| {
         let mut pending = Vec::new();
-        for (ordinal, pairing) in tournament.distinct_pairings().enumerate() {
-            let share = shard.share(ordinal, tournament.division(pairing).setup.games);
+        for (ordinal, (pairing, games)) in tournament.distinct_meetings().enumerate() {
+            let share = shard.share(ordinal, &games);
             if share.is_empty() {
                 continue;
             }
@@ -131,12 +131,10 @@ pub fn pending(
 
 /// A twin's games count as reused, when there is one shard to count them in.
 fn games_in(tournament: &Tournament, shard: Shard) -> u64 {
-    let share = |(ordinal, pairing): (usize, Pairing)| {
-        shard.share(ordinal, tournament.division(pairing).setup.games).len() as u64
-    };
+    let share = |(ordinal, (_, games)): (usize, Meeting)| shard.share(ordinal, &games).len() as u64;
     match shard {
         Shard::WHOLE => tournament.game_count(),
-        _ => tournament.distinct_pairings().enumerate().map(share).sum(),
+        _ => tournament.distinct_meetings().enumerate().map(share).sum(),
     }
 }
 
@@ -148,12 +146,11 @@ pub fn unfinished_shards(
 ) -> Result<BTreeMap<u32, u64>> {
     store.read(|| {
         let mut lacking = BTreeMap::new();
-        for (ordinal, pairing) in tournament.distinct_pairings().enumerate() {
-            let games = tournament.division(pairing).setup.games;
-            for mut gap in store.missing(store.row_of(tournament, pairing)?, 0..games)? {
+        for (ordinal, (pairing, games)) in tournament.distinct_meetings().enumerate() {
+            for mut gap in store.missing(store.row_of(tournament, pairing)?, games.clone())? {
                 while !gap.is_empty() {
-                    let shard = Shard::holding(of, ordinal, games, gap.start);
-                    let end = shard.share(ordinal, games).end.min(gap.end);
+                    let shard = Shard::holding(of, ordinal, &games, gap.start);
+                    let end = shard.share(ordinal, &games).end.min(gap.end);
                     *lacking.entry(shard.number).or_default() += u64::from(end - gap.start);
                     gap.start = end;
                 }

@@ -82,9 +82,8 @@ impl Stock {
         let (mut keys, mut counts, mut tournaments) = (HashSet::new(), HashMap::new(), Vec::new());
         for tournament in store.tournaments()? {
             let (tournament, mut runs) = (tournament?, Vec::new());
-            for pairing in
-                tournament.distinct_pairings().filter(|&p| keys.insert(tournament.key(p)))
-            {
+            let pairings = tournament.distinct_meetings().map(|(pairing, _)| pairing);
+            for pairing in pairings.filter(|&pairing| keys.insert(tournament.key(pairing))) {
                 let stored = store.stored(&tournament, pairing, 0..GAMES_PER_PAIRING)?;
                 let count: u64 = stored.iter().map(|batch| batch.games.len() as u64).sum();
                 counts.extend(stored.first().map(|batch| (batch.row.id, count)));

@@ -24,6 +24,7 @@ pub static GAME: NativeGame = NativeGame {
         unit: "coins".into(),
         scoring: "A lot earns its worth, less a seventh of the bid.".into(),
         turn: "lot".into(),
+        disasters: None,
         plugin: None,
     },
     dialects: &[Dialect {

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{Dialect, Referee, fluffy_cat, wumpus};
-use crate::model::limits::GAMES_PER_PAIRING;
-use crate::model::{Game, Result, Rules, Setup, Table};
+use crate::model::{Game, Ranking, Result, Rules, Setup, Table};
 
 pub static NATIVE_GAMES: &[&NativeGame] = &[
     &fluffy_cat::GAME,
@@ -41,9 +40,8 @@ impl NativeGame {
     /// What the keys of its section make of it. Others are ignored.
     pub fn set_up(&self, section: &Table) -> Result<Setup> {
         let rules = (self.read_rules)(section)?;
-        let games = section.read("games", |games| games.integer(1..=GAMES_PER_PAIRING))?;
-        let games = games.or(rules.listed().map(|list| list.len())).unwrap_or(self.default_games);
-        Ok(Setup { game: (self.describe)(), games, rules, referee: None })
+        let games = rules.listed().map_or(self.default_games, |list| list.len());
+        Setup::read((self.describe)(), rules, section, (games, Ranking::Mean))
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Deal, Listing, ModuleId, Plugin};
+use super::limits::{BOTS_PER_ROLE, GAMES_PER_PAIRING};
+use super::{Deal, Listing, Measure, ModuleId, Plugin, Ranking, Result, Score, Table};
 
 #[derive(Clone, Debug)]
 pub struct Game {
@@ -23,6 +24,9 @@ pub struct Game {
     pub scoring: String,
     /// What `turns` counts, such as "round".
     pub turn: String,
+    /// What a native game's column of disasters is headed. Those are the games that the first seat
+    /// neither wins nor forfeits.
+    pub disasters: Option<&'static str>,
     /// `None` for a native game.
     pub plugin: Option<Arc<Plugin>>,
 }
@@ -62,6 +66,11 @@ pub trait Rules: Send + Sync {
     /// The most by which two bots' scores can differ on one scenario, if that is known.
     fn spread(&self) -> Option<f64>;
 
+    /// The lowest that a score can be, if that is known.
+    fn lowest(&self) -> Option<f64> {
+        None
+    }
+
     /// The scenario's field in JSON, its name and value, if it can be told without playing.
     fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)>;
 }
@@ -75,6 +84,9 @@ pub struct Setup {
     pub rules: Arc<dyn Rules>,
     /// A plugin game's program, once it has been read.
     pub referee: Option<ModuleId>,
+    pub measure: Measure,
+    /// About how many others a bot meets in each scenario, if not all.
+    pub opponents: Option<u32>,
 }
 
 impl Game {
@@ -135,8 +147,50 @@ impl Better {
 }
 
 impl Setup {
-    /// Every key of its section but the lists of bots, with its value.
+    /// What any game's section may hold, beside its own keys and its bots.
+    pub const KEYS: [&str; 5] = ["games", "ranking", "cap", "opponents", "gauntlet"];
+
+    /// Reads the keys that all games share. The defaults are for `games` and `ranking`.
+    pub fn read(
+        game: Game,
+        rules: Arc<dyn Rules>,
+        section: &Table,
+        (games, ranking): (u32, Ranking),
+    ) -> Result<Self> {
+        let opponents = section.read("opponents", |opponents| match game.seats {
+            1 => Err(opponents.error("a game for one has no opponents", "remove this line")),
+            _ => opponents.integer(1..=BOTS_PER_ROLE as u32),
+        })?;
+        Ok(Self {
+            games: section.read("games", |n| n.integer(1..=GAMES_PER_PAIRING))?.unwrap_or(games),
+            measure: Measure::read(section, ranking)?,
+            referee: None,
+            opponents,
+            game,
+            rules,
+        })
+    }
+
+    /// `games` and the game's own keys, with their values.
     pub fn settings(&self) -> Settings {
         self.rules.settings().into_iter().chain([("games".into(), self.games.into())]).collect()
+    }
+
+    /// Those of `ranking`, `cap` and `opponents` that differ from a plain round-robin's.
+    pub fn options(&self) -> Settings {
+        let Measure { ranking, cap } = self.measure;
+        let options = [
+            ("ranking", (ranking != Ranking::Mean).then(|| ranking.word().into())),
+            ("cap", cap.map(|cap| serde_json::json!(Score(cap)))),
+            ("opponents", self.opponents.map(Value::from)),
+        ];
+        options.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect()
+    }
+
+    /// The most by which two capped scores can differ on one scenario, if that is known.
+    pub fn spread(&self) -> Option<f64> {
+        let below_cap =
+            self.measure.cap.zip(self.rules.lowest()).map(|(cap, low)| (cap - low).max(0.0));
+        self.rules.spread().into_iter().chain(below_cap).reduce(f64::min)
     }
 }

@@ -13,6 +13,8 @@ pub const SEED_BYTES: usize = KIB;
 pub const BOTS_PER_ROLE: usize = 10_000;
 pub const MOST_SEATS: usize = 8;
 pub const PAIRINGS: usize = 4_000_000;
+/// In one game's section, where `opponents` leaves some pairings out.
+pub const DRAWN_GAMES: usize = 10_000_000;
 pub const GAMES_PER_PAIRING: u32 = 10_000_000;
 pub const ROUNDS: u32 = 1_000_000;
 pub const FUEL: u64 = 1_000_000_000_000;

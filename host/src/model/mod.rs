@@ -1,10 +1,12 @@
 //! Plain values: tournaments, seats, seeds, limits, keys and records. Nothing here does I/O.
 
+mod draw;
 mod error;
 mod game;
 mod key;
 mod language;
 pub mod limits;
+mod measure;
 mod pairing;
 mod plugin;
 mod record;
@@ -19,7 +21,8 @@ pub use game::{Better, Game, Role, Rules, Settings, Setup};
 pub use key::{GameId, ModuleId};
 pub use language::Language;
 pub use limits::Limits;
-pub use pairing::Pairing;
+pub use measure::{Cap, Measure, Ranking, Remeasure};
+pub use pairing::{Meeting, Pairing};
 pub use plugin::{Piece, Plugin};
 pub use record::{Forfeit, PerSeat, PlayedGame, Reason, Record, Score, SeatResult};
 pub use seed::{Deal, Dealer, Dice, Listing, Seed};

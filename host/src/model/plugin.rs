@@ -6,9 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::limits::{GAMES_PER_PAIRING, MOST_SEATS};
+use super::limits::MOST_SEATS;
 use super::text::{shortened, suggestion};
-use super::{Better, Data, Deal, Error, Game, Result, Role, Rules, Settings, Setup, Table, Value};
+use super::{
+    Better, Data, Deal, Error, Game, Ranking, Result, Role, Rules, Settings, Setup, Table, Value,
+};
 
 const DEFAULT_GAMES: u32 = 20;
 const COLORS: [(&str, u32); 14] = [
@@ -40,6 +42,7 @@ pub struct Plugin {
     better: Better,
     /// A score outside them voids the game.
     pub bounds: Option<[f64; 2]>,
+    ranking: Ranking,
     defaults: Settings,
     pub pieces: BTreeMap<char, Piece>,
 }
@@ -55,7 +58,7 @@ pub struct Piece {
 struct PluginRules {
     seats: usize,
     settings: Settings,
-    spread: Option<f64>,
+    bounds: Option<[f64; 2]>,
 }
 
 impl Plugin {
@@ -81,7 +84,6 @@ impl Plugin {
             false => Err(most.error("named roles have one seat each", "remove `max-seats`")),
         })?;
         let better = file.read("better", |better| better.choice(&["higher", "lower"]))?;
-        file.read("ranking", |ranking| ranking.choice(&["mean"]))?;
         Ok(Self {
             title: file.read("title", Value::name)?.ok_or_else(|| missing("title = \"Nim\""))?,
             seats: [fewest, most.map_or(fewest, usize::from)],
@@ -92,6 +94,7 @@ impl Plugin {
                 Better::Higher
             },
             bounds: file.read("scores", read_bounds)?,
+            ranking: file.read("ranking", Ranking::read)?.unwrap_or_default(),
             defaults: file.read("settings", read_defaults)?.unwrap_or_default(),
             pieces: file
                 .read("pieces", |pieces| pieces.table()?.0.iter().map(read_piece).collect())?
@@ -99,7 +102,7 @@ impl Plugin {
         })
     }
 
-    /// What [`read`](Self::read) makes this of again.
+    /// What [`read`](Self::read) makes this of again, but for `ranking`, which a section keeps.
     pub fn to_json(&self) -> Settings {
         let pieces = self.pieces.iter().map(|(letter, piece)| {
             let color = piece.color.map(|color| ("color", format!("#{color:06x}")));
@@ -126,29 +129,24 @@ impl Plugin {
         let mut settings = self.defaults.clone();
         section.read("settings", |given| self.override_settings(given.table()?, &mut settings))?;
         let names = if self.roles.is_empty() { &["player".into()] } else { &self.roles[..] };
-        let rules =
-            PluginRules { seats, settings, spread: self.bounds.map(|[low, high]| high - low) };
-        Ok(Setup {
-            games: section
-                .read("games", |games| games.integer(1..=GAMES_PER_PAIRING))?
-                .unwrap_or(DEFAULT_GAMES),
-            rules: Arc::new(rules),
-            referee: None,
-            game: Game {
-                name: name.into(),
-                title: self.title.clone(),
-                roles: names
-                    .iter()
-                    .map(|name| Role::new(name, &format!("{name}s"), self.better))
-                    .collect(),
-                seats,
-                shares_score: false,
-                unit: "points".into(),
-                scoring: String::new(),
-                turn: "turn".into(),
-                plugin: Some(Arc::new(self)),
-            },
-        })
+        let (rules, defaults) =
+            (PluginRules { seats, settings, bounds: self.bounds }, (DEFAULT_GAMES, self.ranking));
+        let game = Game {
+            name: name.into(),
+            title: self.title.clone(),
+            roles: names
+                .iter()
+                .map(|name| Role::new(name, &format!("{name}s"), self.better))
+                .collect(),
+            seats,
+            shares_score: false,
+            unit: "points".into(),
+            scoring: String::new(),
+            turn: "turn".into(),
+            disasters: None,
+            plugin: Some(Arc::new(self)),
+        };
+        Setup::read(game, Arc::new(rules), section, defaults)
     }
 
     fn override_settings(&self, given: &Table, settings: &mut Settings) -> Result<()> {
@@ -177,7 +175,11 @@ impl Rules for PluginRules {
     }
 
     fn spread(&self) -> Option<f64> {
-        self.spread
+        self.bounds.map(|[low, high]| high - low)
+    }
+
+    fn lowest(&self) -> Option<f64> {
+        self.bounds.map(|[low, _]| low)
     }
 
     fn scenario(&self, _: &Deal) -> Option<(&'static str, Json)> {

@@ -9,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use serde::{Serialize, Serializer};
 
+use super::ModuleId;
 use super::limits::SEED_BYTES;
 
 /// An integer or a passphrase. `2026` and `"2026"` are the same seed.
@@ -99,6 +100,15 @@ impl Deal {
     /// A plugin game's scenario.
     pub fn referee_seed(&self) -> u64 {
         u64::from_le_bytes(self.hash(0).as_chunks().0[0])
+    }
+
+    /// Where a bot stands in this scenario's draw. `twin` tells identical bots apart.
+    pub fn lot(&self, module: &ModuleId, twin: u32) -> u128 {
+        let mut hasher = blake3::Hasher::new_keyed(&self.key);
+        hasher.update(&self.index.to_le_bytes()).update(module.as_bytes());
+        u128::from_le_bytes(
+            hasher.update(&twin.to_le_bytes()).finalize().as_bytes().as_chunks().0[0],
+        )
     }
 
     /// This game's item, when a tournament file lists the scenarios.

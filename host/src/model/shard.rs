@@ -17,17 +17,17 @@ impl Shard {
     pub const WHOLE: Self = Self { number: 1, of: 1 };
 
     /// This shard's slice of the `ordinal`th pairing. Slices rotate, which evens out their sizes.
-    pub fn share(self, ordinal: usize, games: u32) -> Range<u32> {
+    pub fn share(self, ordinal: usize, games: &Range<u32>) -> Range<u32> {
         let of = u64::from(self.of);
         let slice = (u64::from(self.number - 1) + ordinal as u64) % of;
-        let edge = |slice: u64| (u64::from(games) * slice / of) as u32;
+        let edge = |slice: u64| games.start + (games.len() as u64 * slice / of) as u32;
         edge(slice)..edge(slice + 1)
     }
 
     /// The one of `of` shards whose share holds game `index`.
-    pub fn holding(of: u32, ordinal: usize, games: u32, index: u32) -> Self {
+    pub fn holding(of: u32, ordinal: usize, games: &Range<u32>, index: u32) -> Self {
         let count = u64::from(of);
-        let slice = ((u64::from(index) + 1) * count - 1) / u64::from(games);
+        let slice = ((u64::from(index - games.start) + 1) * count - 1) / games.len() as u64;
         Self { number: ((slice + count - ordinal as u64 % count) % count) as u32 + 1, of }
     }
 }
@@ -57,14 +57,15 @@ mod tests {
 
     #[test]
     fn shards_share_out_every_game_once_and_evenly() {
-        for (of, pairings, games) in [(3, 6, 10), (7, 14, 1), (4, 1, 1_001), (1, 2, 5)] {
+        for (of, pairings, games) in [(3, 6, 0..10), (7, 14, 4..5), (4, 1, 0..1_001), (1, 2, 0..5)]
+        {
             let mut sizes = vec![0; of as usize];
             for ordinal in 0..pairings {
-                for index in 0..games {
+                for index in games.clone() {
                     let shards = (1..=of).map(|number| Shard { number, of });
                     let holders: Vec<_> =
-                        shards.filter(|s| s.share(ordinal, games).contains(&index)).collect();
-                    assert_eq!(holders, [Shard::holding(of, ordinal, games, index)]);
+                        shards.filter(|s| s.share(ordinal, &games).contains(&index)).collect();
+                    assert_eq!(holders, [Shard::holding(of, ordinal, &games, index)]);
                     sizes[holders[0].number as usize - 1] += 1;
                 }
             }

@@ -1,12 +1,15 @@
 //! A tournament with nothing left to look up: its settings, and its bots by their hashes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::OnceLock;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::text::{listed, printable, suggestion};
-use super::{Dealer, Error, Limits, ModuleId, Pairing, Result, Seed, Setup};
+use super::{Dealer, Error, Limits, ModuleId, Pairing, Remeasure, Result, Seed, Setup};
 
+#[derive(Clone)]
 pub struct Tournament {
     pub name: String,
     pub seed: Seed,
@@ -22,19 +25,32 @@ pub struct Tournament {
 }
 
 /// One game's part of a tournament.
+#[derive(Clone)]
 pub struct Division {
+    /// Among the tournament's.
+    pub number: usize,
     pub setup: Setup,
     pub dealer: Dealer,
     /// For each role, sorted by name.
     pub entrants: Vec<Vec<Entrant>>,
     pub(super) conditions: [u8; 32],
+    pub(super) drawn: OnceLock<Option<Vec<(Pairing, u32)>>>,
 }
 
+#[derive(Clone)]
 pub struct Entrant {
     pub name: String,
     pub module: ModuleId,
     /// How many entrants before this one have the same module. Their games are played once.
     pub twin: u32,
+    /// Whether it is part of a gauntlet, and so not ranked.
+    pub is_fixed: bool,
+}
+
+impl Entrant {
+    pub fn new(name: String, module: ModuleId, is_fixed: bool) -> Self {
+        Self { name, module, twin: 0, is_fixed }
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -54,22 +70,28 @@ impl Tournament {
     }
 
     /// `bots` has a list for each role.
-    pub fn add_division(&mut self, setup: Setup, bots: Vec<Vec<(String, ModuleId)>>) {
-        let entrants = bots.into_iter().map(|mut bots| {
-            bots.sort_by(|a, b| a.0.cmp(&b.0));
+    pub fn add_division(&mut self, setup: Setup, mut entrants: Vec<Vec<Entrant>>) {
+        for bots in &mut entrants {
+            bots.sort_by(|a, b| a.name.cmp(&b.name));
             let mut seen = HashMap::<ModuleId, u32>::new();
-            let entrant = |(name, module): (String, ModuleId)| {
-                let twin = *seen.entry(module).and_modify(|twin| *twin += 1).or_default();
-                Entrant { name, module, twin }
-            };
-            bots.into_iter().map(entrant).collect()
-        });
+            for bot in bots {
+                bot.twin = *seen.entry(bot.module).and_modify(|twin| *twin += 1).or_default();
+            }
+        }
         self.divisions.push(Division {
+            number: self.divisions.len(),
             dealer: self.seed.dealer(&setup.game.name),
-            entrants: entrants.collect(),
             conditions: self.conditions(&setup),
+            drawn: OnceLock::new(),
+            entrants,
             setup,
         });
+    }
+
+    pub fn remeasure(&mut self, changes: Remeasure) {
+        for Division { setup, .. } in &mut self.divisions {
+            setup.measure = setup.measure.with(changes);
+        }
     }
 
     pub fn division(&self, pairing: Pairing) -> &Division {
@@ -158,17 +180,10 @@ impl Tournament {
     pub fn twins(&self) -> Vec<Vec<&str>> {
         let lists = self.divisions.iter().flat_map(|division| &division.entrants);
         let groups = lists.flat_map(|entrants| {
-            entrants.iter().filter(|entrant| entrant.twin == 1).map(move |second| {
-                let same = entrants.iter().filter(|entrant| entrant.module == second.module);
-                same.map(|entrant| entrant.name.as_str()).collect()
-            })
+            let ranked = entrants.iter().filter(|bot| !bot.is_fixed);
+            let names = ranked.map(|bot| (bot.module, bot.name.as_str())).into_group_map();
+            names.into_values().filter(|same| same.len() > 1).sorted_by_key(|same| same[1])
         });
         groups.collect()
-    }
-}
-
-impl Division {
-    pub fn game_count(&self) -> u64 {
-        self.pairing_count() as u64 * u64::from(self.setup.games)
     }
 }

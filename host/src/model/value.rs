@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::limits::NAME_BYTES;
+use super::limits::{NAME_BYTES, SCORE};
 use super::text::{grouped, shortened, suggestion};
 use super::{Error, Place, Result};
 
@@ -169,6 +169,18 @@ impl Value {
         number
             .filter(|number| range.contains(number))
             .ok_or_else(|| self.error(format!("`{}` is out of range", self.key), fix))
+    }
+
+    /// A whole or a real one, no larger than a score can be.
+    pub fn number(&self) -> Result<f64> {
+        let fix = "write a number such as 100 or 2.5, without quotes";
+        let number = match self.data {
+            Data::Integer(integer) => integer.map_or(f64::INFINITY, |integer| integer as f64),
+            Data::Real(real) => real,
+            _ => return Err(self.mismatch(fix)),
+        };
+        let problem = || format!("`{}` is out of range", self.key);
+        (number.abs() <= SCORE as f64).then_some(number).ok_or_else(|| self.error(problem(), fix))
     }
 
     /// Which of `choices` the text is.

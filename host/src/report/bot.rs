@@ -171,9 +171,12 @@ impl<'a> InRole<'a> {
             counted(row.games, "game"),
         );
         document.text(&format!("Rank {rank} of {field}, with a score of {score}{behind}. {wins} and {forfeits} in {games}."));
+        if let Some(title) = board.disasters().filter(|_| row.disasters > 0) {
+            document.text(&format!("{title}: {}.", grouped(row.disasters)));
+        }
 
         if board.game().seats > 1 {
-            document.heading("Against each opponent, the hardest first");
+            document.heading("Mean score against each opponent, the hardest first");
             let rows =
                 self.opponents.iter().map(|&Opponent { bot, score, wins, forfeits, .. }| {
                     [

@@ -6,8 +6,8 @@ use super::data::{cell, sheet};
 use super::games::Summary;
 use super::{Document, Format, Output, write_json};
 use crate::engine::{Comparison, Duel, Verdict};
-use crate::model::Result;
 use crate::model::text::{counted, grouped};
+use crate::model::{Ranking, Result, Score};
 
 #[derive(Serialize)]
 struct Data<'a> {
@@ -71,15 +71,24 @@ fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
     let setup = &duel.division().setup;
     let (role, unit, each) =
         (&setup.game.roles[duel.role], &setup.game.unit, counted(comparison.games, "game"));
+    let cap = String::from_iter(
+        comparison.cap.map(|cap| format!(" with scores capped at {}", Score(cap))),
+    );
     document.text(&if comparison.same_moves {
         format!("They made the same moves in all {each}, but may differ in rarer ones.")
     } else {
         let (size, direction) = (difference.abs(), if *difference < 0.0 { "fewer" } else { "more" });
-        let (role, better) = (&role.name, role.better.word());
-        format!("On average {a} scores {size:.3} {direction} {unit}, and for a {role} {better} is better.")
+        let (role, better) = (&role.name, duel.better().word());
+        match setup.measure.ranking {
+            Ranking::Mean => format!("On average {a} scores {size:.3} {direction} {unit}{cap}, and for a {role} {better} is better."),
+            _ => format!("Of every 100 comparisons{cap}, {a} wins {size:.3} {direction} than {b}."),
+        }
     });
     if let Some([low, high]) = comparison.ci95 {
         let disasters = match comparison.assumed_bound {
+            None if comparison.ranking != Ranking::Mean => {
+                "A disaster counts as one lost comparison.".into()
+            }
             None => "That allows for a disaster too rare to have come up.".into(),
             // What never came up in n samples has a chance of at most 3/n, with 95% confidence.
             Some(bound) => format!(
@@ -97,7 +106,7 @@ fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
              is played, so there are {}, and the interval covers other scenarios like them.",
             grouped(*samples)
         ),
-        Verdict::Undecided => format!("Each played {each} on the same scenarios and seeds, which is the cap."),
+        Verdict::Undecided => format!("Each played {each} on the same scenarios and seeds, which is the limit."),
         _ => format!("Each played {each} on the same scenarios and seeds, which was enough to know."),
     });
 }

@@ -1,13 +1,16 @@
 //! The leaderboards as JSON and CSV. They hold no times or paths, so equal tournaments give equal bytes.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
 use super::leaderboards::settings_text;
-use super::{Format, Output, Report};
+use super::{Board, Format, Output, Report};
 use crate::model::text::{is_active, printable};
-use crate::model::{Better, Limits, Quarantined, Result, Seed, Settings};
+use crate::model::{
+    Better, Division, Limits, Measure, Quarantined, Ranking, Result, Score, Seed, Settings,
+};
 use crate::stats::{Interval, Row};
 
 #[derive(Serialize)]
@@ -29,8 +32,15 @@ pub struct Data<'a> {
 struct Leaderboard<'a> {
     game: &'a str,
     role: &'a str,
+    ranking: Ranking,
+    cap: Option<Score>,
     better: Better,
     settings: Settings,
+    opponents: Option<u32>,
+    /// By role.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    gauntlet: BTreeMap<&'a str, Vec<&'a str>>,
+    notes: Vec<String>,
     ranked_games: u32,
     samples: u32,
     /// Only a plugin game can have any.
@@ -39,12 +49,24 @@ struct Leaderboard<'a> {
     rows: &'a [Row],
 }
 
+fn gauntlet(division: &Division) -> BTreeMap<&str, Vec<&str>> {
+    let roles = division.setup.game.roles.iter().zip(&division.entrants).map(|(role, bots)| {
+        (&*role.name, Vec::from_iter(bots.iter().filter(|bot| bot.is_fixed).map(|bot| &*bot.name)))
+    });
+    roles.filter(|(_, names)| !names.is_empty()).collect()
+}
+
 impl Report<'_> {
     pub(super) fn data(&self) -> Data<'_> {
         let leaderboards = self.boards().map(|board| Leaderboard {
             game: &board.game().name,
             role: &board.role().name,
-            better: board.role().better,
+            ranking: board.leaderboard().ranking,
+            cap: board.leaderboard().cap.map(Score),
+            better: board.leaderboard().better,
+            opponents: board.division.setup.opponents,
+            gauntlet: gauntlet(board.division),
+            notes: board.remarks(),
             settings: board.division.setup.settings(),
             ranked_games: board.standings.ranked,
             samples: board.standings.samples,
@@ -77,7 +99,17 @@ impl Report<'_> {
         let mut sheet = sheet(*format, *out)?;
         let has_settings = *format == Format::Excel;
         let more = ["tournament", "settings"].into_iter().filter(|_| has_settings);
+        // A plain mean keeps the columns that scripts have long counted on.
+        let has_measure =
+            self.boards().any(|board| board.division.setup.measure != Measure::default());
+        let more = more.chain(["ranking", "cap", "disasters"].into_iter().filter(|_| has_measure));
         sheet.write_record(COLUMNS.split_whitespace().chain(more))?;
+        let last = |board: Board, row: Option<&Row>| {
+            let Measure { ranking, cap } = board.division.setup.measure;
+            Vec::from_iter(
+                has_measure.then(|| (ranking, cap.map(Score), row.map(|row| row.disasters))),
+            )
+        };
         for board in self.boards() {
             let names = (&board.game().name, &board.role().name);
             let place = &(cell(names.0), cell(names.1));
@@ -103,7 +135,17 @@ impl Report<'_> {
                     row.close_to_above,
                     row.fuel_per_turn,
                 );
-                sheet.serialize((place, row.rank, bot, counts, figures, status, "", settings))?;
+                sheet.serialize((
+                    place,
+                    row.rank,
+                    bot,
+                    counts,
+                    figures,
+                    status,
+                    "",
+                    settings,
+                    last(board, Some(row)),
+                ))?;
             }
             let unranked = board.unranked();
             let quarantined = self
@@ -125,6 +167,7 @@ impl Report<'_> {
                     status,
                     cell(reason),
                     settings,
+                    last(board, None),
                 ))?;
             }
         }

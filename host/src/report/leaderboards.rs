@@ -2,20 +2,16 @@
 
 use itertools::Itertools;
 use serde_json::Value;
-use unicode_width::UnicodeWidthStr;
 
-use super::{Board, Document, Format, Output, Report};
+use super::remarks::field_text;
+use super::{Board, Document, Format, Report};
 use crate::model::Division;
-use crate::model::text::{counted, grouped, listed, printable, shortened};
+use crate::model::text::{counted, grouped, listed, rough, shortened};
 use crate::sandbox::RuntimeId;
 use crate::stats::Row;
 
 pub const LEGEND: &str = "Gap is the distance to the leader on the same games, with its 95% interval. \
                           A rank such as ~3 means that the games cannot tell that bot from the one above.";
-
-/// The cross table shows this many of the best on each side.
-const CROSS_BOTS: usize = 30;
-const CROSS_NAME_WIDTH: usize = 14;
 
 /// With two decimals, or as many as keep a small number from looking like zero.
 pub fn decimal(number: f64) -> String {
@@ -47,8 +43,12 @@ pub fn settings_text(division: &Division) -> String {
             format!(", {key} {}", number.as_u64().map_or_else(|| number.to_string(), grouped))
         }
     });
-    let each = if division.setup.game.seats > 1 { "a pairing" } else { "each" };
-    format!("{} {each}{}", counted(division.setup.games, "game"), String::from_iter(settings))
+    let games = match division.setup.games {
+        games if division.is_drawn() => counted(games, "scenario"),
+        games if division.setup.game.seats > 1 => counted(games, "game") + " a pairing",
+        games => counted(games, "game") + " each",
+    };
+    games + &String::from_iter(settings)
 }
 
 impl Report<'_> {
@@ -138,14 +138,15 @@ impl Report<'_> {
             if !division.setup.game.scoring.is_empty() {
                 document.text(&division.setup.game.scoring);
             }
+            field_text(division).inspect(|text| document.text(text));
             self.void_text(number).inspect(|text| document.text(text));
             self.unfinished_text(number).inspect(|text| document.text(text));
             self.coverage_text(number).inspect(|text| document.text(text));
             let boards: Vec<Board> =
                 self.boards_of(number).filter(|board| !board.rows().is_empty()).collect();
             boards.iter().for_each(|&board| add_leaderboard(&mut document, board));
-            if let Some([first, second]) = self.crossed(number).filter(|_| with_cross_table) {
-                add_cross_table(&mut document, first, second, format);
+            if let Some(crossed) = with_cross_table.then(|| self.crossed(number)).flatten() {
+                crossed.add_to(&mut document, format);
             }
         }
         if self.boards().any(|board| board.rows().len() > 1) {
@@ -168,69 +169,16 @@ impl Report<'_> {
 fn add_leaderboard(document: &mut Document, board: Board) {
     document.heading(&format!("{} ({} each)", board.title(), board.games_text()));
     let rows = board.rows().iter().enumerate().map(|(position, row)| {
-        let [wins, forfeits] = [row.wins, row.forfeits].map(grouped);
-        let fuel = crate::model::text::rough(row.fuel_per_turn);
-        [
-            rank_text(row),
-            row.bot.as_str().into(),
-            decimal(row.score),
-            gap_text(position, row),
-            wins,
-            forfeits,
-            fuel,
-        ]
+        let place = [rank_text(row), row.bot.clone(), decimal(row.score), gap_text(position, row)];
+        let counts =
+            [row.wins, row.forfeits].into_iter().chain(board.disasters().map(|_| row.disasters));
+        place.into_iter().chain(counts.map(grouped)).chain([rough(row.fuel_per_turn)])
     });
+    let titles = ["Rank", "Bot", "Score", "Gap (95%)", "Wins", "Forfeits"].into_iter();
     document.table(
-        &["Rank", "Bot", "Score", "Gap (95%)", "Wins", "Forfeits", "Fuel/turn"],
+        &Vec::from_iter(titles.chain(board.disasters()).chain(["Fuel/turn"])),
         &[1],
         rows,
     );
-}
-
-fn add_cross_table(document: &mut Document, first: Board, second: Board, format: Format) {
-    let [downs, acrosses] =
-        [first, second].map(|board| &board.rows()[..board.rows().len().min(CROSS_BOTS)]);
-    let corner = format!("{} × {}", first.role().name, second.role().name);
-    let whose =
-        if first.game().shares_score { "each pairing" } else { "each row against each column" };
-    document.heading(&format!("Cross table: mean {} of {whose}", first.game().unit));
-    if first.rows().len().max(second.rows().len()) > CROSS_BOTS {
-        document.text(&format!(
-            "The best {CROSS_BOTS} on each side. `ratrace show --bot NAME` has any bot's full row."
-        ));
-    }
-    let cell = |down: &Row, across: &Row| {
-        first
-            .standings
-            .cross
-            .as_ref()
-            .and_then(|cross| cross.mean(down, across))
-            .map_or("-".into(), decimal)
-    };
-    let short = |across: &Row| shortened(across.bot.as_str(), CROSS_NAME_WIDTH);
-    let title = |across: &Row| {
-        let is_clear =
-            second.rows().iter().filter(|other| short(other) == short(across)).count() == 1;
-        if is_clear && format == Format::Table {
-            short(across)
-        } else {
-            printable(across.bot.as_str()).into()
-        }
-    };
-    let width = |across: &Row| {
-        downs.iter().map(|down| cell(down, across).len()).fold(title(across).width(), usize::max)
-    };
-    let widest = acrosses.iter().map(width).max().unwrap_or(0);
-    for columns in
-        acrosses.chunks(((usize::from(Output::WIDTH) - CROSS_NAME_WIDTH) / (widest + 2)).max(1))
-    {
-        let titles: Vec<String> =
-            [corner.clone()].into_iter().chain(columns.iter().map(title)).collect();
-        let rows = downs.iter().map(|down| {
-            [down.bot.as_str().into()]
-                .into_iter()
-                .chain(columns.iter().map(move |across| cell(down, across)))
-        });
-        document.table(&Vec::from_iter(titles.iter().map(String::as_str)), &[0], rows);
-    }
+    board.remarks().iter().for_each(|text| document.text(text));
 }

@@ -3,12 +3,14 @@
 mod bot;
 mod check;
 mod comparison;
+mod cross;
 mod data;
 mod document;
 mod error;
 mod games;
 mod html;
 mod leaderboards;
+mod remarks;
 mod replay;
 
 pub use check::write_check;
@@ -24,8 +26,8 @@ use std::io::Write;
 
 use crate::engine::Subject;
 use crate::model::text::{counted, grouped};
-use crate::model::{Division, Entrant, Game, Result, Role, Tournament};
-use crate::stats::{Row, Standings};
+use crate::model::{Division, Entrant, Game, Ranking, Result, Role, Score, Tournament};
+use crate::stats::{Leaderboard, Row, Standings};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -78,18 +80,30 @@ impl<'a> Board<'a> {
         &self.game().roles[self.role_number]
     }
 
+    fn leaderboard(self) -> &'a Leaderboard {
+        &self.standings.leaderboards[self.role_number]
+    }
+
     fn rows(self) -> &'a [Row] {
-        &self.standings.leaderboards[self.role_number].rows
+        &self.leaderboard().rows
+    }
+
+    /// The heading of its column of disasters. A plugin game has one only if there were any.
+    fn disasters(self) -> Option<&'static str> {
+        let any = self.rows().iter().any(|row| row.disasters > 0);
+        self.game().disasters.or(any.then_some("Disasters"))
     }
 
     /// The entrants that have no row, since none of their games counts.
     fn unranked(self) -> impl Iterator<Item = &'a Entrant> {
         let ranked = HashSet::<usize>::from_iter(self.rows().iter().map(|row| row.place));
         let entrants = self.division.entrants[self.role_number].iter().enumerate();
-        entrants.filter(move |(place, _)| !ranked.contains(place)).map(|(_, entrant)| entrant)
+        entrants
+            .filter(move |(place, bot)| !bot.is_fixed && !ranked.contains(place))
+            .map(|(_, entrant)| entrant)
     }
 
-    /// How many games each row rests on. Void games make that differ.
+    /// How many games each row rests on. Void games and draws make that differ.
     fn games_text(self) -> String {
         let games = || self.rows().iter().map(|row| row.games);
         match (games().min().unwrap_or(0), games().max().unwrap_or(0)) {
@@ -113,11 +127,21 @@ impl<'a> Board<'a> {
     fn title(self) -> String {
         let mut plural = self.role().plural.chars();
         let initial = String::from_iter(plural.next().into_iter().flat_map(char::to_uppercase));
+        let (leaderboard, unit) = (self.leaderboard(), &self.game().unit);
+        let what = match leaderboard.ranking {
+            Ranking::Mean => &format!("mean {unit}"),
+            Ranking::Points => "% of comparisons won",
+            Ranking::Rating => "Elo rating",
+        };
+        let cap = leaderboard.cap.map(|cap| match leaderboard.ranking {
+            Ranking::Mean => format!(", capped at {}", Score(cap)),
+            _ => format!(", scores capped at {}", Score(cap)),
+        });
         format!(
-            "{initial}{}: mean {}, {} is better",
+            "{initial}{}: {what}{}, {} is better",
             plural.as_str(),
-            self.game().unit,
-            self.role().better.word()
+            cap.unwrap_or_default(),
+            leaderboard.better.word()
         )
     }
 }
@@ -134,23 +158,17 @@ impl Report<'_> {
 
     fn boards_of(&self, number: usize) -> impl Iterator<Item = Board<'_>> {
         let (division, standings) = (&self.tournament.divisions[number], &self.standings[number]);
-        (0..division.entrants.len()).map(move |role_number| Board {
+        let boards = (0..division.entrants.len()).map(move |role_number| Board {
             number,
             division,
             standings,
             role_number,
-        })
+        });
+        boards.filter(|board| board.leaderboard().has_entries)
     }
 
     fn boards(&self) -> impl Iterator<Item = Board<'_>> {
         (0..self.standings.len()).flat_map(|number| self.boards_of(number))
-    }
-
-    /// The leaderboards of a cross table's rows and columns, if the division has one.
-    fn crossed(&self, number: usize) -> Option<[Board<'_>; 2]> {
-        self.standings[number].cross.as_ref()?;
-        let boards = [self.boards_of(number).next()?, self.boards_of(number).last()?];
-        boards.iter().all(|board| !board.rows().is_empty()).then_some(boards)
     }
 
     fn is_finished(&self) -> bool {

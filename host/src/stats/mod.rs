@@ -1,24 +1,40 @@
 //! From a stream of records to standings. Games that share a scenario are one sample. Nothing here
 //! opens a database.
 
+mod average;
+mod cross;
+mod leaderboard;
+mod mean;
 mod moments;
-mod pairs;
+mod places;
 mod profile;
+mod pulls;
+mod rating;
+mod remarks;
 mod samples;
 mod sequential;
 mod standings;
+mod tables;
+mod tails;
 
+pub use cross::CrossTable;
+pub use leaderboard::{Leaderboard, Row};
 pub use moments::{Interval, rounded};
+pub use places::TOP_PLACES;
 pub use profile::{Profile, Seated, bin_range};
+pub use remarks::Remark;
 pub use sequential::Sequential;
-pub use standings::{Leaderboard, Row, Standings};
+pub use standings::Standings;
 
 use std::ops::Range;
 
-use crate::model::{Pairing, Result, SeatResult};
+use crate::model::{Better, Measure, Pairing, Result, SeatResult};
 
 /// The games of one division.
 pub trait Source {
+    /// The lowest index at which any pairing lacks a game.
+    fn first_missing(&self) -> Result<u32>;
+
     /// Visits each pairing's games among `indices`, in order. A void game has no seats.
     fn each_game(
         &self,
@@ -44,6 +60,17 @@ pub struct Figures {
     pub fuel: u64,
 }
 
+impl Figures {
+    /// The lower one wins a comparison. A forfeit loses to any score.
+    pub fn cost(&self, measure: Measure, better: Better) -> f64 {
+        if self.has_forfeited {
+            f64::INFINITY
+        } else {
+            better.sign() * measure.capped(self.score) + 0.0
+        }
+    }
+}
+
 impl From<&SeatResult> for Figures {
     fn from(&SeatResult { score, has_won, ref forfeit, turns, fuel }: &SeatResult) -> Self {
         Self { score, has_won, has_forfeited: forfeit.is_some(), turns, fuel }
@@ -56,6 +83,7 @@ pub struct Tally {
     pub games: u64,
     pub wins: u64,
     pub forfeits: u64,
+    disasters: u64,
     total: f64,
     turns: f64,
     fuel: f64,
@@ -75,3 +103,6 @@ impl Tally {
         self.total / self.games.max(1) as f64
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::Tally;
-use crate::model::{PlayedGame, Reason, SeatResult};
+use super::{Figures, Tally};
+use crate::model::{PlayedGame, Ranking, Reason, SeatResult, Setup};
 
 const WORST_KEPT: usize = 5;
 
@@ -32,16 +32,41 @@ impl Seated {
     pub fn result(&self) -> &SeatResult {
         &self.game.record.seats[self.seat]
     }
+
+    /// Its score less `other`'s, which was made in its place; or its points less `other`'s.
+    pub fn lead_over(&self, other: &Self) -> f64 {
+        let Setup { game, measure, .. } = &self.game.division().setup;
+        let cost = |result: &SeatResult| {
+            Figures::from(result).cost(*measure, game.role_at(self.seat).better)
+        };
+        // From 1 for a win to -1 for a loss.
+        let outcome = |own: &SeatResult, other: &SeatResult| {
+            f64::from(cost(other).total_cmp(&cost(own)) as i8)
+        };
+        let at_table = |seated: &Self| {
+            let outcomes =
+                seated.game.record.seats.iter().map(|other| outcome(seated.result(), other));
+            50.0 * outcomes.sum::<f64>() / (game.seats - 1) as f64
+        };
+        match measure.ranking {
+            Ranking::Mean => {
+                measure.capped(self.result().score) - measure.capped(other.result().score)
+            }
+            _ if game.has_equal_seats() => at_table(self) - at_table(other),
+            _ => 100.0 * outcome(self.result(), other.result()),
+        }
+    }
 }
 
 impl Profile {
     pub fn add(&mut self, seated: &Seated) {
         let (game, result) = (&seated.game.division().setup.game, seated.result());
+        let score = seated.game.division().setup.measure.capped(result.score);
         let others = (0..game.seats).filter(|&other| other != seated.seat);
         let opponents =
             others.map(|other| Some((game.role_number(other), seated.game.pairing.place(other))));
         for opponent in opponents.chain((game.seats == 1).then_some(None)) {
-            self.opponents.entry(opponent).or_default().add(result.into());
+            self.opponents.entry(opponent).or_default().add(Figures { score, ..result.into() });
         }
         *self
             .histogram

@@ -4,9 +4,13 @@ use std::ops::Range;
 
 use crate::model::Listing;
 
+/// Where each sample costs memory or a fit, they are dealt into this many batches, which are
+/// independent too.
+pub const BATCHES: usize = 200;
+
 pub struct Samples {
     pub count: u32,
-    games: u32,
+    pub games: u32,
     list: Option<Listing>,
 }
 
@@ -21,6 +25,14 @@ impl Samples {
     /// The sample that game `index` belongs to.
     pub fn number(&self, index: u32) -> u32 {
         self.list.as_ref().map_or(index, |list| list.scenario(index))
+    }
+
+    pub fn batches(&self) -> usize {
+        BATCHES.min(self.count as usize)
+    }
+
+    pub fn batch(&self, index: u32) -> usize {
+        self.number(index) as usize % BATCHES
     }
 
     /// Games that include all those of these samples.

@@ -6,7 +6,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Row, params};
 
 use super::{GAMES, Store, WANTED, row};
-use crate::model::{Error, Pairing, PerSeat, Record, Result, Tournament};
+use crate::model::{Division, Error, Pairing, PerSeat, Record, Result, Tournament};
 use crate::stats::{Figures, Source};
 
 /// Games are read in chunks, so that a slow reader of our output never holds the file's lock.
@@ -167,34 +167,25 @@ impl Store {
     pub fn games_of<'a>(
         &'a self,
         tournament: &'a Tournament,
-        division: usize,
+        division: &'a Division,
     ) -> Result<impl Source + 'a> {
-        let rows = tournament
-            .pairings_of(division)
-            .map(|pairing| self.row_of(tournament, pairing).map(|row| row.id));
+        let rows = division.meetings().map(|(pairing, _)| Ok(self.row_of(tournament, pairing)?.id));
         let rows = rows.collect::<Result<_>>()?;
-        Ok(DivisionGames {
-            store: self,
-            tournament,
-            division,
-            rows,
-            has_seats: self.format()? >= 2,
-        })
+        Ok(DivisionGames { store: self, division, rows, has_seats: self.format()? >= 2 })
     }
 }
 
 struct DivisionGames<'a> {
     store: &'a Store,
-    tournament: &'a Tournament,
-    division: usize,
-    /// For each pairing.
+    division: &'a Division,
+    /// For each meeting.
     rows: Vec<i64>,
     has_seats: bool,
 }
 
 impl DivisionGames<'_> {
     fn seats(&self) -> usize {
-        self.tournament.divisions[self.division].setup.game.seats
+        self.division.setup.game.seats
     }
 
     /// The one score of every seat, or else the JSON of all their results.
@@ -211,7 +202,11 @@ impl DivisionGames<'_> {
     ) -> Result<()> {
         let (select, mut is_sound) = (select(columns), true);
         let seats = self.seats();
-        for (pairing, &id) in self.tournament.pairings_of(self.division).zip(&self.rows) {
+        for ((pairing, games), &id) in self.division.meetings().zip(&self.rows) {
+            let indices = games.start.max(indices.start)..games.end.min(indices.end);
+            if indices.is_empty() {
+                continue;
+            }
             self.store.scan(&select, PairingRow { id, seats }, &indices, |index, row| {
                 is_sound &= visit(pairing, index, row, seats).is_some();
                 is_sound
@@ -222,6 +217,19 @@ impl DivisionGames<'_> {
 }
 
 impl Source for DivisionGames<'_> {
+    fn first_missing(&self) -> Result<u32> {
+        let (seats, mut first) = (self.seats(), self.division.setup.games);
+        for ((_, games), &id) in self.division.meetings().zip(&self.rows) {
+            if games.start < first {
+                let gaps = self
+                    .store
+                    .missing(PairingRow { id, seats }, games.start..games.end.min(first))?;
+                first = gaps.first().map_or(first, |gap| gap.start);
+            }
+        }
+        Ok(first)
+    }
+
     fn each_game(
         &self,
         indices: Range<u32>,

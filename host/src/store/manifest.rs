@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::games::{NativeGame, NativeRole};
-use crate::model::limits::{BOTS_PER_ROLE, PAIRINGS};
+use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::{
-    Division, Error, Limits, ModuleId, Plugin, Quarantined, Settings, Setup, Table, Tournament,
+    Division, Entrant, Error, Limits, ModuleId, Plugin, Quarantined, Settings, Setup, Table,
+    Tournament,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -28,16 +29,41 @@ pub struct Manifest {
 struct Section {
     game: String,
     settings: Settings,
-    /// By role and then by name, the hash of each bot's module.
-    bots: BTreeMap<String, BTreeMap<String, String>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    options: Settings,
+    bots: Bots,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    gauntlet: Bots,
     /// A plugin game's `game.toml`, with the hash of its referee's module.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plugin: Option<Settings>,
 }
 
+/// By role and then by name, the hash of each bot's module.
+type Bots = BTreeMap<String, BTreeMap<String, String>>;
+
+fn bots_of(division: &Division, is_fixed: bool) -> Bots {
+    let roles = division.setup.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
+        let bots = entrants.iter().filter(|bot| bot.is_fixed == is_fixed);
+        (role.name.clone(), bots.map(|bot| (bot.name.clone(), bot.module.to_string())).collect())
+    });
+    roles.filter(|_| !is_fixed || division.is_gauntlet()).collect()
+}
+
 impl Section {
+    fn entrants(&self, role: &str) -> Option<Vec<Entrant>> {
+        let ranked = self.bots.get(role)?.iter().map(|bot| (bot, false));
+        let fixed = self.gauntlet.get(role).into_iter().flatten().map(|bot| (bot, true));
+        let entrants = ranked.chain(fixed).map(|((name, hash), is_fixed)| {
+            Some(Entrant::new(name.clone(), ModuleId::from_hex(hash).ok()?, is_fixed))
+        });
+        entrants
+            .collect::<Option<Vec<_>>>()
+            .filter(|bots| (1..=2 * BOTS_PER_ROLE).contains(&bots.len()))
+    }
+
     fn setup(&self) -> Option<Setup> {
-        let keys = Table::of_json(&self.settings);
+        let keys = Table::of_json(self.settings.iter().chain(&self.options));
         let Some(file) = &self.plugin else {
             return NativeGame::named(&self.game)?.set_up(&keys).ok();
         };
@@ -49,27 +75,21 @@ impl Section {
 
 impl Manifest {
     pub fn of(tournament: &Tournament) -> Self {
-        let section = |division: &Division| {
-            let roles =
-                division.setup.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
-                    let bots =
-                        entrants.iter().map(|bot| (bot.name.clone(), bot.module.to_string()));
-                    (role.name.clone(), bots.collect())
-                });
-            Section {
-                game: division.setup.game.name.clone(),
-                settings: division.setup.settings(),
-                bots: roles.collect(),
-                plugin: division.setup.game.plugin.as_ref().zip(division.setup.referee).map(
-                    |(plugin, referee)| {
-                        plugin
-                            .to_json()
-                            .into_iter()
-                            .chain([("referee".into(), referee.to_string().into())])
-                            .collect()
-                    },
-                ),
-            }
+        let section = |division: &Division| Section {
+            game: division.setup.game.name.clone(),
+            settings: division.setup.settings(),
+            options: division.setup.options(),
+            bots: bots_of(division, false),
+            gauntlet: bots_of(division, true),
+            plugin: division.setup.game.plugin.as_ref().zip(division.setup.referee).map(
+                |(plugin, referee)| {
+                    plugin
+                        .to_json()
+                        .into_iter()
+                        .chain([("referee".into(), referee.to_string().into())])
+                        .collect()
+                },
+            ),
         };
         Self {
             name: tournament.name.clone(),
@@ -97,10 +117,11 @@ impl Manifest {
             (
                 "settings",
                 self.games.len() != other.games.len()
-                    || sections().any(|(a, b)| a.settings != b.settings),
+                    || sections()
+                        .any(|(a, b)| (&a.settings, &a.options) != (&b.settings, &b.options)),
             ),
             ("game", sections().any(|(a, b)| a.plugin != b.plugin)),
-            ("bots", sections().any(|(a, b)| a.bots != b.bots)),
+            ("bots", sections().any(|(a, b)| (&a.bots, &a.gauntlet) != (&b.bots, &b.gauntlet))),
             ("name", self.name != other.name),
             ("quarantined bots", self.to_json() != other.to_json()),
         ];
@@ -118,22 +139,21 @@ impl Manifest {
         for entry in tournament.quarantined.iter_mut().filter(|entry| entry.game.is_empty()) {
             entry.game = NativeRole::named(&entry.role)?.game.name.into();
         }
-        for mut section in manifest.games {
+        for section in manifest.games {
             let is_new =
                 tournament.divisions.iter().all(|other| other.setup.game.name != section.game);
             let setup =
                 section.setup().filter(|setup| is_new && setup.settings() == section.settings)?;
-            let lists = setup.game.roles.iter().map(|role| {
-                let bots =
-                    section.bots.remove(&role.name).filter(|bots| bots.len() <= BOTS_PER_ROLE)?;
-                bots.into_iter()
-                    .map(|(name, hash)| Some((name, ModuleId::from_hex(hash).ok()?)))
-                    .collect()
-            });
+            let lists = setup.game.roles.iter().map(|role| section.entrants(&role.name));
             let lists = lists.collect::<Option<_>>()?;
             tournament.add_division(setup, lists);
         }
-        let is_sound = |division: &Division| (1..=PAIRINGS).contains(&division.pairing_count());
+        let is_sound = |division: &Division| {
+            let (ranked, fixed) = (division.counts(false), division.counts(true));
+            !(division.is_gauntlet() && division.setup.opponents.is_some())
+                && division.setup.check_size(&ranked, &fixed).is_ok()
+                && division.game_count() > 0
+        };
         tournament.divisions.iter().all(is_sound).then_some(tournament)
     }
 }

@@ -15,7 +15,8 @@ use crate::model::{Error, Result};
 pub const FORMAT: i32 = SCRIPTS.len() as i32;
 
 /// What makes each format of the one before.
-const SCRIPTS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
+const SCRIPTS: [&str; 3] =
+    [include_str!("format-1.sql"), include_str!("format-2.sql"), include_str!("format-3.sql")];
 const APPLICATION_ID: [u8; 4] = *b"RATR";
 const APPLICATION_ID_OFFSET: usize = 68;
 const LONGEST_WAIT: Duration = Duration::from_secs(60);

@@ -3,7 +3,7 @@
 use rusqlite::{OptionalExtension, params};
 
 use super::{MODULES, Manifest, PAIRINGS, PairingRow, Store, TOURNAMENTS};
-use crate::model::{Error, ModuleId, Pairing, Result, Tournament, limits};
+use crate::model::{Division, Error, ModuleId, Pairing, Result, Tournament, limits};
 
 impl Store {
     /// Makes `tournament` the last one, with a row for each of its pairings. It writes nothing if
@@ -15,9 +15,12 @@ impl Store {
         bytes_of: impl Fn(&ModuleId) -> Result<Option<B>>,
     ) -> Result<()> {
         let manifest = Manifest::of(tournament).to_json();
-        let has_shared_scores =
-            tournament.divisions.iter().all(|division| division.setup.game.shares_score);
-        self.need_format(if has_shared_scores { 1 } else { 2 })?;
+        let format_for = |division: &Division| match division.is_round_robin() {
+            true if division.setup.game.shares_score => 1,
+            true => 2,
+            false => 3,
+        };
+        self.need_format(tournament.divisions.iter().map(format_for).max().unwrap_or(1))?;
         for module in tournament.modules() {
             let hash = module.to_string();
             if !self.has_module(module)?
@@ -28,7 +31,7 @@ impl Store {
                 })?;
             }
         }
-        for pairing in tournament.distinct_pairings() {
+        for (pairing, _) in tournament.distinct_meetings() {
             if self.row(tournament, pairing)?.is_none() {
                 self.query(|db| {
                     db.prepare_cached("INSERT INTO pairings (key) VALUES (?)")?
@@ -55,27 +58,29 @@ impl Store {
 
     /// Fills `lineup`, which only users' own queries read.
     fn list_pairings(&self, tournament: &Tournament) -> Result<()> {
-        let has_bots = self.format()? >= 2;
-        let bots = if has_bots { ", ?7" } else { "" };
+        // Formats 2 and 3 each add a column.
+        let added = self.format()? as usize - 1;
+        let bots = [", ?7", ", ?8"][..added].concat();
         let insert = format!(
             "INSERT INTO lineup SELECT id, ?2, ?3, ?4, ?5, ?6{bots} FROM {PAIRINGS} WHERE key = ?1"
         );
         self.query(|db| {
             let mut insert = db.prepare(&insert)?;
-            tournament.pairings().try_for_each(|pairing| {
+            tournament.meetings().try_for_each(|(pairing, games)| {
                 let setup = &tournament.division(pairing).setup;
                 let names =
                     Vec::from_iter(tournament.entrants(pairing).map(|entrant| &entrant.name));
                 let values = params![
                     tournament.key(pairing),
                     setup.game.name,
-                    setup.games,
+                    games.end,
                     names[0],
                     names.get(1),
                     tournament.game_id(pairing, 0).twins_suffix(),
-                    has_bots.then(|| serde_json::json!(names).to_string()),
+                    (added > 0).then(|| serde_json::json!(names).to_string()),
+                    games.start,
                 ];
-                insert.execute(&values[..6 + usize::from(has_bots)]).map(drop)
+                insert.execute(&values[..6 + added]).map(drop)
             })
         })
     }

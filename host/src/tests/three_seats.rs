@@ -212,6 +212,7 @@ fn a_comparison_without_bounds_says_how_rare_a_disaster_it_cannot_rule_out() {
         [&a, &b],
         crate::engine::Wanted { spec: Some(&spec(&folder, 1)), ..Default::default() },
         None,
+        Default::default(),
     )
     .unwrap();
     let comparison = duel.settle(&runner, 1_000).unwrap();

@@ -18,6 +18,7 @@ mod library;
 mod play;
 mod plugins;
 mod quarantine;
+mod rankings;
 mod results;
 mod revisions;
 mod scripts;

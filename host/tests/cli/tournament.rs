@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 fn with_no_file_the_demo_prints_three_leaderboards_in_80_plain_columns() {
     let desk = Desk::new();
-    let demo = desk.run("run").ok().says("played 7000 games, reused 0");
+    let demo = desk.run("run").ok().says("played 13000 games, reused 0");
     assert!(demo.out.lines().all(|line| line.width() <= 80) && !demo.out.contains('\x1b'));
     assert!(desk.path("demo.results.db").exists());
     insta::assert_snapshot!(demo.out);

@@ -11,7 +11,7 @@ pub use bundled::{BUNDLED, BUNDLED_GAMES, Bundled, BundledGame};
 pub use source::{is_source_folder, main_for};
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -19,7 +19,7 @@ use rayon::prelude::*;
 use super::compiler::Compilers;
 use super::spec::{Entry, GameFolder, List, Section, Source};
 use super::{Runner, Stage, TournamentSpec, script};
-use crate::model::limits::{BOTS_PER_ROLE, PAIRINGS};
+use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::text::grouped;
 use crate::model::{Error, ModuleId, Place, Result, Setup};
 use crate::sandbox::Files;
@@ -37,6 +37,8 @@ pub struct Submission {
     pub stem: Option<String>,
     /// Its module, or why it has none.
     pub module: Result<ModuleId, String>,
+    /// Whether it is part of a gauntlet.
+    pub is_fixed: bool,
     /// For a lone source file, the name that it plays under, and its own.
     file_names: Option<(&'static str, String)>,
 }
@@ -68,17 +70,23 @@ impl<'a> Collector<'a> {
     }
 
     pub fn field(&mut self, spec: &TournamentSpec, section: &Section) -> Result<Field> {
-        let (setup, lists) = (self.setup(section)?, &section.lists);
-        let found: Vec<Vec<Found>> =
-            lists.iter().map(|list| self.find(list, &spec.folder)).collect::<Result<_>>()?;
-        if setup.game.pairing_count(found.iter().map(Vec::len)) > PAIRINGS {
-            return Err(too_many(PAIRINGS, "pairings in a game").at(&lists[0].place));
-        }
-        let lists = lists
-            .iter()
-            .zip(found)
-            .map(|(list, found)| Ok((list.place.clone(), self.read_all(found)?)));
-        Ok(Field { setup, lists: lists.collect::<Result<_>>()? })
+        let setup = self.setup(section)?;
+        let find = |lists: &[List]| -> Result<Vec<_>> {
+            lists.iter().map(|list| self.find(list, &spec.folder)).collect()
+        };
+        let (ranked, fixed) = (find(&section.lists)?, find(&section.gauntlet)?);
+        let [entries, gauntlet] =
+            [&ranked, &fixed].map(|lists| Vec::from_iter(lists.iter().map(Vec::len)));
+        setup.check_size(&entries, &gauntlet).map_err(|error| error.at(&section.lists[0].place))?;
+        let lists = ranked.into_iter().zip(fixed).enumerate().map(|(role, (ranked, fixed))| {
+            let mut bots = self.read_all(ranked)?;
+            join_gauntlet(&mut bots, self.read_all(fixed)?);
+            Ok((
+                section.opponents_in(role).place.clone().or(section.lists[role].place.clone()),
+                bots,
+            ))
+        });
+        Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
     }
 
     /// `section`'s setup, with its referee read if it is a plugin game.
@@ -125,7 +133,11 @@ impl<'a> Collector<'a> {
                 files::find(self.runner, entry, folder).map_err(|error| error.at(&entry.place))?,
             );
             if found.len() > BOTS_PER_ROLE {
-                return Err(too_many(BOTS_PER_ROLE, "bots in a role").at(&list.place));
+                let problem = format!(
+                    "this is over the limit of {} bots in a role",
+                    grouped(BOTS_PER_ROLE as u64)
+                );
+                return Err(Error::bad_input(problem, "split the field into heats").at(&list.place));
             }
         }
         names::tell_apart(&mut found)?;
@@ -157,6 +169,7 @@ impl<'a> Collector<'a> {
                 name,
                 stem,
                 module: contents.map(|bytes| self.keep(bytes)),
+                is_fixed: false,
                 file_names,
             });
         }
@@ -193,7 +206,13 @@ impl<'a> Collector<'a> {
 /// A module, or the reason to quarantine its entry.
 type Compiled = Result<Vec<u8>, String>;
 
-fn too_many(limit: usize, what: &str) -> Error {
-    let problem = format!("this is over the limit of {} {what}", grouped(limit as u64));
-    Error::bad_input(problem, "split the field into heats")
+/// A bot may be both an entry and part of the gauntlet, and then needs two names.
+fn join_gauntlet(bots: &mut Vec<Submission>, gauntlet: Vec<Submission>) {
+    let mut names = HashSet::<String>::from_iter(bots.iter().map(|bot| bot.name.clone()));
+    for mut bot in gauntlet {
+        while !names.insert(bot.name.clone()) {
+            bot.name += " (gauntlet)";
+        }
+        bots.push(Submission { is_fixed: true, ..bot });
+    }
 }

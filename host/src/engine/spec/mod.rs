@@ -1,10 +1,12 @@
 //! What a tournament file says.
 
 mod entry;
+mod lists;
 mod plugin;
 mod toml;
 
 pub use entry::{Entry, Source};
+pub use lists::List;
 pub use plugin::GameFolder;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +16,7 @@ use serde_json::{Map, Value as Json};
 use super::entries::{BUNDLED_GAMES, main_for};
 use crate::games::{NATIVE_GAMES, NativeGame};
 use crate::model::text::{listed, suggestion};
-use crate::model::{Error, Language, Limits, Place, Result, Seed, Setup, Table, Value};
+use crate::model::{Error, Language, Limits, Result, Seed, Setup, Table, Value};
 
 const DEMO: &str = include_str!("../../../bundled/demo.toml");
 
@@ -34,14 +36,10 @@ pub struct Section {
     pub setup: Setup,
     /// One for each role.
     pub lists: Vec<List>,
+    /// One for each role, in which all are empty unless this is a gauntlet.
+    pub gauntlet: Vec<List>,
     /// `None` for a native game.
     pub folder: Option<GameFolder>,
-}
-
-#[derive(Clone)]
-pub struct List {
-    pub place: Option<Place>,
-    pub entries: Vec<Entry>,
 }
 
 /// Makes a [`TournamentSpec`] in code, from the keys of a tournament file.
@@ -193,21 +191,21 @@ fn read_section(native: &NativeGame, value: &Value) -> Result<Section> {
     let (table, game) = (value.table()?, (native.describe)());
     let lists = game.roles.iter().map(|role| role.plural.as_str());
     table.allow(
-        &Vec::from_iter(["games"].iter().chain(native.keys).copied().chain(lists)),
+        &Vec::from_iter(Setup::KEYS.iter().chain(native.keys).copied().chain(lists)),
         key_hint,
     )?;
     let setup = native.set_up(table)?;
-    let lists = game.roles.iter().zip(native.dialects).map(|(role, dialect)| {
-        let example = format!("[\"builtin:{}\"]", dialect.starter);
-        let read = |list: &Value| {
-            Ok(List { place: list.place.clone(), entries: list.items(&example, Entry::read)? })
-        };
-        table.read(&role.plural, read)?.ok_or_else(|| {
-            let problem = format!("[{}] lists no {}", game.name, role.plural);
-            value.error(problem, format!("add a line such as `{} = {example}`", role.plural))
-        })
-    });
-    Ok(Section { lists: lists.collect::<Result<_>>()?, setup, folder: None })
+    let gauntlet = lists::read_gauntlet(&setup, table)?;
+    let lists =
+        game.roles.iter().zip(native.dialects).zip(&gauntlet).map(|((role, dialect), fixed)| {
+            let example = format!("[\"builtin:{}\"]", dialect.starter);
+            let list = table.read(&role.plural, |list| List::read(list, &example))?;
+            list.or_else(|| fixed.entries.first().map(|_| List::default())).ok_or_else(|| {
+                let problem = format!("[{}] lists no {}", game.name, role.plural);
+                value.error(problem, format!("add a line such as `{} = {example}`", role.plural))
+            })
+        });
+    Section { lists: lists.collect::<Result<_>>()?, gauntlet, setup, folder: None }.checked(value)
 }
 
 /// A key that is unknown here may be right in another section.
@@ -225,7 +223,7 @@ fn key_hint(key: &str, known: &[&str]) -> Option<String> {
         ("game", ..) if known.contains(&"games") => {
             "did you mean `games`? A plugin game needs a section with another name".into()
         }
-        ("games", ..) => "move it under a game's section".into(),
+        _ if Setup::KEYS.contains(&key) => "move it under a game's section".into(),
         (_, Some((game, _)), _) => format!("move it under [{}]", game.name),
         (.., Some((_, role))) if known.contains(&&*role.plural) => suggestion(&role.plural, known),
         _ => return None,

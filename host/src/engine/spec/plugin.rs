@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Entry, List, Section, Source, key_hint, toml};
+use super::{Entry, List, Section, Source, key_hint, lists, toml};
 use crate::engine::entries::{BUNDLED_GAMES, Bundled, BundledGame};
 use crate::games::{NATIVE_GAMES, NativeGame};
 use crate::model::text::{shortened, suggestion};
-use crate::model::{Error, Plugin, Result, Table, Value};
+use crate::model::{Error, Plugin, Result, Setup, Table, Value};
 
 const FILE: &str = "game.toml";
 
@@ -122,7 +122,8 @@ impl GameFolder {
         let setup = self.plugin.clone().set_up(&self.name, &Table::default())?;
         let lists =
             setup.game.roles.iter().map(|_| List { place: None, entries: self.stand_ins() });
-        Ok(Section { lists: lists.collect(), setup, folder: Some(self) })
+        let gauntlet = vec![List::default(); setup.game.roles.len()];
+        Ok(Section { lists: lists.collect(), gauntlet, setup, folder: Some(self) })
     }
 }
 
@@ -143,10 +144,13 @@ pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section>
         let fix = "use up to 64 letters, digits, `-` and `_`";
         return Err(Error::bad_input("this cannot name a game", fix).at(&value.key_place));
     }
-    table.allow(&["game", "bots", "games", "seats", "settings"], |key, known| {
-        key_hint(key, known)
-            .filter(|_| matches!(key, "name" | "seed" | "memory-mib") || key.contains("fuel"))
-    })?;
+    table.allow(
+        &[&["game", "bots", "seats", "settings"][..], &Setup::KEYS].concat(),
+        |key, known| {
+            key_hint(key, known)
+                .filter(|_| matches!(key, "name" | "seed" | "memory-mib") || key.contains("fuel"))
+        },
+    )?;
     let open = |game: &Value| {
         GameFolder::open(&game.path()?, relative_to).map_err(|error| error.at(&game.place))
     };
@@ -155,29 +159,17 @@ pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section>
         .map_or_else(|| GameFolder::open(&format!("builtin:{name}"), relative_to), Ok)?;
     let setup = folder.plugin.clone().set_up(&name, table)?;
 
-    let roles = Vec::from_iter(setup.game.roles.iter().map(|role| role.name.as_str()));
-    let entries = "[\"entries/*.py\"]";
-    let example = match roles[..] {
-        [_] => entries.into(),
-        _ => format!(
-            "{{ {} }}",
-            Vec::from_iter(roles.iter().map(|role| format!("{role} = […]"))).join(", ")
-        ),
-    };
-    let list = |list: &Value| {
-        Ok(List { place: list.place.clone(), entries: list.items(entries, Entry::read)? })
-    };
-    let lists = table.read("bots", |bots| match bots.table() {
-        Err(_) if roles.len() == 1 => Ok(vec![list(bots)?]),
-        Err(_) => Err(bots.error("this game has named roles", format!("write {example}"))),
-        Ok(by_role) => {
-            by_role.allow(&roles, |_, _| None)?;
-            let missing =
-                |role: &str| bots.error(format!("no {role} is listed"), format!("write {example}"));
-            roles
-                .iter()
-                .map(|role| by_role.read(role, list)?.ok_or_else(|| missing(role)))
-                .collect()
+    let (gauntlet, example) = (lists::read_gauntlet(&setup, table)?, lists::example(&setup.game));
+    let lists = table.read("bots", |bots| {
+        let lists = lists::read_by_role(&setup.game, bots)?;
+        match (0..lists.len())
+            .find(|&role| lists[role].entries.is_empty() && gauntlet[role].entries.is_empty())
+        {
+            Some(role) => Err(bots.error(
+                format!("no {} is listed", setup.game.roles[role].name),
+                format!("write {example}"),
+            )),
+            None => Ok(lists),
         }
     })?;
     let lists = lists.ok_or_else(|| {
@@ -186,5 +178,5 @@ pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section>
             format!("add a line such as `bots = {example}`"),
         )
     })?;
-    Ok(Section { setup, lists, folder: Some(folder) })
+    Section { setup, lists, gauntlet, folder: Some(folder) }.checked(value)
 }

@@ -10,10 +10,9 @@ use crate::engine::{Results, Runner, TournamentSpec, Wanted};
 use crate::front::console;
 use crate::games::NativeRole;
 use crate::games::fluffy_cat::Starts;
-use crate::model::Seed;
 use crate::model::limits::JOBS;
 use crate::model::text::{listed, shell_word};
-use crate::model::{Error, Result};
+use crate::model::{Cap, Error, Ranking, Remeasure, Result, Seed};
 use crate::report::{Format, Output};
 
 pub const BOT: &str = "`builtin:NAME`, a .py, .js, .c, .cpp or .wasm file, or a bot's folder";
@@ -118,6 +117,28 @@ impl Printing {
             )
         })
     }
+}
+
+/// Another way to rank the same games.
+#[derive(clap::Args)]
+pub struct Ranked {
+    /// Rank by this, in place of the tournament's `ranking`
+    #[arg(long, value_name = "R", value_parser = ranking(), ignore_case = true)]
+    ranking: Option<Ranking>,
+    /// Count any score above X as X, in place of the tournament's `cap`; or `none`
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    cap: Option<Cap>,
+}
+
+impl Ranked {
+    pub fn changes(&self) -> Remeasure {
+        Remeasure { ranking: self.ranking, cap: self.cap }
+    }
+}
+
+fn ranking() -> impl TypedValueParser<Value = Ranking> {
+    PossibleValuesParser::new(Ranking::WORDS)
+        .try_map(|word| Ranking::named(&word).ok_or("there is no such ranking"))
 }
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{BOT, Jobs, Printing, Purpose};
+use super::arguments::{BOT, Jobs, Printing, Purpose, Ranked};
 use super::print;
 use crate::engine::TournamentSpec;
 use crate::engine::{Duel, MOST_SCENARIOS};
@@ -17,6 +17,7 @@ use crate::report::write_comparison;
 #[command(after_help = "\
 Examples:
   ratrace compare . builtin:tracker
+  ratrace compare . builtin:stalker --cap 100
   ratrace compare ada.py builtin:blocker --game connect-four
   ratrace compare new.wasm old.wasm --tournament cup.toml --format json")]
 pub struct Compare {
@@ -42,6 +43,8 @@ pub struct Compare {
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
+    ranked: Ranked,
+    #[command(flatten)]
     output: Printing,
 }
 
@@ -54,6 +57,7 @@ impl Compare {
             [&self.a, &self.b],
             self.purpose.wanted(spec.as_ref()),
             self.seed.clone(),
+            self.ranked.changes(),
         )?;
         if let Some(id) = self.replay {
             return print::replay(&duel.replay(&runner, id)?, self.output.format, out);

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{Jobs, Printing, Source};
+use super::arguments::{Jobs, Printing, Ranked, Source};
 use super::print;
 use crate::engine::{Counts, Results};
 use crate::front::console::note;
@@ -23,6 +23,8 @@ pub struct Run {
     source: Source,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    ranked: Ranked,
     #[command(flatten)]
     output: Printing,
     /// Play only the Ith of N even shares, counting from 1
@@ -49,6 +51,7 @@ impl Run {
                 runner.run_shard(loaded.insert(spec), &results, shard)?
             }
         };
+        let results = results.remeasured(self.ranked.changes());
         let voids = print::leaderboards(&runner, &results, false, &mut self.output.to(out))?;
         out.flush()?;
         voids.inspect(|&voids| print::voids(&runner, &results, loaded.as_ref(), voids));

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::arguments::{Database, Printing};
+use super::arguments::{Database, Printing, Ranked};
 use super::print;
 use crate::engine::Results;
 use crate::front::console::{self, note};
@@ -14,6 +14,7 @@ use crate::report::{GameList, Output};
 Examples:
   ratrace show                                   The leaderboards and the cross table
   ratrace show --bot tom                         Why did tom lose?
+  ratrace show --ranking points                  The same games, ranked another way
   ratrace show --games --format csv > games.csv
   ratrace show --results cup.results.db --format html > report.html")]
 pub struct Show {
@@ -26,12 +27,15 @@ pub struct Show {
     #[arg(long)]
     games: bool,
     #[command(flatten)]
+    ranked: Ranked,
+    #[command(flatten)]
     output: Printing,
 }
 
 impl Show {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (results, output) = (self.results.open()?, &mut self.output.to(out));
+        let (results, output) =
+            (self.results.open()?.remeasured(self.ranked.changes()), &mut self.output.to(out));
         match self.bot.map(|typed| results.bot_named(&typed)).transpose()? {
             name if self.games => list_games(&results, name, output),
             Some(name) => {

@@ -32,6 +32,7 @@ pub static GAME: NativeGame = NativeGame {
         unit: "rounds over par".into(),
         scoring: "Par is the rounds that an all-seeing cat needs against the best mouse.".into(),
         turn: "round".into(),
+        disasters: Some("Escapes"),
         plugin: None,
     },
     dialects: &DIALECTS,
@@ -70,6 +71,10 @@ impl Rules for FluffyCat {
 
     fn spread(&self) -> Option<f64> {
         Some(self.max_rounds.into())
+    }
+
+    fn lowest(&self) -> Option<f64> {
+        Some(-f64::from(self.starts.largest_par()))
     }
 
     fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)> {

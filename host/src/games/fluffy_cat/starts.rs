@@ -54,6 +54,13 @@ impl Starts {
         }
     }
 
+    pub(super) fn largest_par(&self) -> u32 {
+        match self {
+            Self::Listed(starts) => starts.iter().map(|start| start.par()).max().unwrap_or(0),
+            _ => (f64::from(Start::MAX_DISTANCE) * std::f64::consts::SQRT_2) as u32,
+        }
+    }
+
     pub(super) fn choose(&self, deal: &Deal) -> Start {
         match self {
             Self::LogUniform => log_uniform(&mut deal.dice()),

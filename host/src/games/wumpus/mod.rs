@@ -27,6 +27,7 @@ pub static GAME: NativeGame = NativeGame {
         unit: "moves".into(),
         scoring: "Every guess is a move. An unfinished or forfeited game counts 250.".into(),
         turn: "move".into(),
+        disasters: Some("Unfinished"),
         plugin: None,
     },
     dialects: &DIALECTS,
@@ -99,6 +100,10 @@ impl Rules for Boards {
 
     fn spread(&self) -> Option<f64> {
         Some(f64::from(MAX_GUESSES - 4))
+    }
+
+    fn lowest(&self) -> Option<f64> {
+        Some(4.0)
     }
 
     fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)> {

@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 
 use crate::engine::Replay;
 use crate::games::plugin::Kind;
-use crate::model::Result;
 use crate::model::text::{printable, shortened};
 use crate::report::data::write_json_line;
 
@@ -92,8 +91,8 @@ impl Film {
 }
 
 /// JSON that is safe inside a `<script>` element.
-pub fn embedded(films: &[Film]) -> Result<minijinja::Value> {
+pub fn embedded(data: &impl Serialize) -> minijinja::Value {
     let mut json = Vec::new();
-    write_json_line(&films, &mut json)?;
-    Ok(minijinja::Value::from_safe_string(String::from_utf8_lossy(&json).into()))
+    write_json_line(data, &mut json).expect("plain data");
+    minijinja::Value::from_safe_string(String::from_utf8_lossy(&json).into())
 }

@@ -1,6 +1,7 @@
 //! Pages that need nothing beside them: no network, no other file.
 
 mod film;
+mod heat_map;
 mod page;
 
 pub use page::Page;
@@ -29,6 +30,8 @@ fn render(template: &str, context: Value, out: &mut dyn Write) -> Result<()> {
         environment.add_template("replay.html", include_str!("replay.html"))?;
         environment.add_global("style", Value::from_safe_string(include_str!("style.css").into()));
         environment.add_global("script", Value::from_safe_string(include_str!("viewer.js").into()));
+        environment
+            .add_global("map_script", Value::from_safe_string(include_str!("heat_map.js").into()));
         environment.add_filter("printable", |text: &str| printable(text).into_owned());
         environment.get_template(template)?.render(context)
     };
@@ -43,7 +46,7 @@ pub fn write_document(document: &Document, out: &mut dyn Write) -> Result<()> {
 
 impl Replay {
     pub(crate) fn write_page(&self, out: &mut dyn Write) -> Result<()> {
-        let films = film::embedded(&[film::Film::of(self, &self.title(), FILM_BYTES, true)])?;
+        let films = film::embedded(&[film::Film::of(self, &self.title(), FILM_BYTES, true)]);
         render("replay.html", context! { title => self.title(), films }, out)
     }
 }

@@ -6,18 +6,21 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::film::{Film, embedded};
+use super::heat_map::heat_map;
 use super::{FILM_BYTES, render};
 use crate::engine::{Replay, Subject};
 use crate::model::Result;
 use crate::model::text::{grouped, rough};
 use crate::model::{PlayedGame, Score};
 use crate::report::leaderboards::{LEGEND, decimal, gap_text, rank_text, settings_text};
+use crate::report::remarks::field_text;
 use crate::report::{Board, Report};
-use crate::stats::{Profile, Row, bin_range, rounded};
+use crate::stats::{Profile, Row, TOP_PLACES, bin_range, rounded};
 
-/// The best bots of each role that get a place in the heat map, a histogram and games to watch.
+/// The best bots of each role that get a histogram and games to watch.
 const FEATURED: usize = 60;
-const SHADES: usize = 6;
+/// Bots with less than this chance of any top place are left out of that table.
+const SLIM_CHANCE: f64 = 0.005;
 
 /// The report page, all but for the games that it shows.
 pub struct Page<'a> {
@@ -61,6 +64,7 @@ impl<'a> Page<'a> {
                 settings => settings_text(division),
                 scoring => division.setup.game.scoring.as_str(),
                 unfinished => report.unfinished_text(number),
+                field => field_text(division),
                 voids => report.void_text(number),
                 coverage => report.coverage_text(number),
                 leaderboards,
@@ -114,7 +118,7 @@ impl<'a> Page<'a> {
             twins => report.twins_text(),
             quarantined => Serde(&report.tournament.quarantined),
             has_films => !films.is_empty(),
-            films => embedded(films)?,
+            films => embedded(&films),
             featured => FEATURED,
             divisions,
             forfeits,
@@ -150,6 +154,7 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
             plot => Vec::from([span(row)[0], row.gap, span(row)[1]].map(|gap| axis.percent(gap))),
             wins => grouped(row.wins),
             forfeits => grouped(row.forfeits),
+            disasters => grouped(row.disasters),
             fuel => rough(row.fuel_per_turn),
             bars => profiles.get(position).map(|profile| bars(profile, *bins.start())),
         }
@@ -160,14 +165,17 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
         context! { percent, label => Score(rounded(*bin_range(bins.start() + column as i32).start() as f64 * board.game().score_step())).to_string() }
     });
     context! {
-        title => board.title(),
-        games => board.games_text(),
-        unit => board.game().unit.as_str(),
-        rows => Vec::from_iter(rows),
-        ticks => axis.ticks(),
-        bin_ticks => Vec::from_iter(bin_ticks),
-        bin_count,
-    }
+           title => board.title(),
+           games => board.games_text(),
+           unit => board.game().unit.as_str(),
+           rows => Vec::from_iter(rows),
+           ticks => axis.ticks(),
+    disasters => board.disasters(),
+    remarks => board.remarks(),
+    places => places(board),
+           bin_ticks => Vec::from_iter(bin_ticks),
+           bin_count,
+       }
 }
 
 /// A histogram as an SVG path, one unit to a bin and 100 to the tallest bar.
@@ -218,31 +226,24 @@ impl Axis {
     }
 }
 
-/// Shades go by rank among the cells, so that a few escapes do not wash out the rest.
-fn heat_map([first, second]: [Board; 2]) -> Value {
-    let [downs, acrosses] =
-        [first, second].map(|board| &board.rows()[..board.rows().len().min(FEATURED)]);
-    let means = |down: &Row| {
-        Vec::from_iter(
-            acrosses.iter().map(|across| first.standings.cross.as_ref()?.mean(down, across)),
-        )
+/// Each contender's chance of each top place, in whole percentages.
+fn places(board: Board) -> Option<Value> {
+    let count = TOP_PLACES.min(board.rows().len());
+    let chances = board.leaderboard().places.chances().filter(|_| count > 1)?;
+    let cell = |&chance: &f64| {
+        // A few thousand trials prove neither that it must happen nor that it cannot.
+        let text = match chance {
+            ..SLIM_CHANCE => "·".into(),
+            0.995.. => ">99%".into(),
+            _ => format!("{:.0}%", 100.0 * chance),
+        };
+        context! { text, shade => (chance * 5.0).ceil() as u8 * u8::from(chance >= SLIM_CHANCE) }
     };
-    let mut sorted: Vec<f64> = downs.iter().flat_map(means).flatten().collect();
-    sorted.sort_by(f64::total_cmp);
-    let is_fine = !first.game().shares_score && sorted.iter().all(|mean| mean.abs() < 10.0);
-    let cell = |mean: Option<f64>| {
-        let Some(mean) = mean else { return context! { text => "-" } };
-        let shade = SHADES * sorted.partition_point(|&lower| lower < mean) / sorted.len();
-        context! { shade, text => format!("{mean:.0$}", usize::from(mean.abs() < 100.0) + usize::from(is_fine)) }
-    };
-    let rows = downs.iter().map(|down| context! { bot => down.bot.as_str(), cells => Vec::from_iter(means(down).into_iter().map(cell)) });
-    context! {
-        down => first.role().name.as_str(),
-        across => second.role().name.as_str(),
-        is_shared => first.game().shares_score,
-        unit => first.game().unit.as_str(),
-        is_cut => first.rows().len().max(second.rows().len()) > FEATURED,
-        columns => Vec::from_iter(acrosses.iter().map(|across| across.bot.as_str().to_owned())),
-        rows => Vec::from_iter(rows),
-    }
+    let rows = board.rows().iter().zip(chances);
+    let rows = rows.filter(|(_, chances)| chances.iter().any(|&chance| chance >= SLIM_CHANCE)).map(|(row, chances)| {
+        context! { bot => row.bot.as_str(), cells => Vec::from_iter(chances[..count].iter().map(cell)) }
+    });
+    Some(
+        context! { titles => Vec::from(&["1st", "2nd", "3rd", "4th", "5th"][..count]), rows => Vec::from_iter(rows) },
+    )
 }

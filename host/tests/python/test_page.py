@@ -54,7 +54,7 @@ def test_a_hostile_name_stays_text(desk, visit):
     page = visit(desk / "report.html")
     assert page.locator("img").count() == 0
     assert page.title() == page.inner_text("h1") == HOSTILE
-    assert page.locator("th", has_text=HOSTILE).count() == 3
+    assert page.locator("th", has_text=HOSTILE).count() == 4
     assert page.locator("option", has_text=f"cat {HOSTILE}, worst").count() == 1
     assert "it is a guesser, not a cat" in page.inner_text("main")
 
@@ -117,3 +117,18 @@ def test_a_plugin_games_pieces_are_drawn_and_its_words_stay_text(tmp_path, ratra
     told, said = (page.inner_text(f"#seats .{kind}").split()[1:] for kind in ("told", "said"))
     assert stones == sum(map(int, told))
     assert page.locator("#stage .piece").count() == stones - int(said[1])
+
+
+def test_a_field_of_200_is_a_picture_whose_squares_can_be_read(tmp_path, ratrace, visit):
+    for number in range(200):
+        module = (BUNDLED / f"{['gambler', 'blocker'][number % 2]}.wasm").read_bytes()
+        (tmp_path / f"{number % 2}<b>.wasm").write_bytes(module)
+    bots = ", ".join(f"{{ name = '<b>{n}', path = '{n % 2}<b>.wasm' }}" for n in range(200))
+    (tmp_path / "tournament.toml").write_text(f"[connect-four]\ngames = 4\nbots = [{bots}]")
+    (tmp_path / "report.html").write_bytes(ratrace(tmp_path, "run", "--format=html"))
+    page = visit(tmp_path / "report.html", viewport={"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.press(".field svg", "ArrowDown")
+    assert page.inner_text(".field output") == "<b>101 (#2) against <b>1 (#1): 0.50"
+    # A hundred identical bots share first place.
+    assert page.locator(".places td").first.inner_text() == "1%"

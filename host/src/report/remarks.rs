@@ -1,0 +1,82 @@
+//! Sentences that go with a leaderboard.
+
+use itertools::Itertools;
+
+use super::Board;
+use crate::model::text::{counted, grouped, listed, shortened};
+use crate::model::{Better, Division, Ranking, Score};
+use crate::stats::Remark;
+
+fn some_of(names: &[String]) -> String {
+    let more = (names.len() > 6).then(|| format!("{} more", grouped(names.len() as u64 - 5)));
+    let shown = names.iter().take(if more.is_some() { 5 } else { 6 });
+    listed(shown.map(|name| shortened(name, 40)).chain(more), "and")
+}
+
+/// Who meets whom, unless it is everyone.
+pub fn field_text(division: &Division) -> Option<String> {
+    if let Some(opponents) = division.setup.opponents.filter(|_| division.is_drawn()) {
+        return Some(format!(
+            "Each bot meets about {} in each scenario, and its score allows for how hard they were.",
+            counted(opponents, "other")
+        ));
+    }
+    let fixed = division.entrants.iter().flatten().filter(|bot| bot.is_fixed);
+    let names = fixed.map(|bot| bot.name.trim_end_matches(" (gauntlet)").to_owned()).collect_vec();
+    (!names.is_empty()).then(|| {
+        format!("Entries meet only the gauntlet, which is not ranked: {}.", some_of(&names))
+    })
+}
+
+impl Board<'_> {
+    pub(super) fn remarks(self) -> Vec<String> {
+        let leaderboard = self.leaderboard();
+        let disasters = leaderboard.disaster.filter(|_| self.disasters().is_some()).map(|score| {
+            let side = if self.role().better == Better::Lower { "more" } else { "less" };
+            format!("A disaster is a score of {} or {side}, far beyond the usual.", Score(score))
+        });
+        leaderboard.remarks.iter().map(|remark| self.sentence(remark)).chain(disasters).collect()
+    }
+
+    fn sentence(self, remark: &Remark) -> String {
+        let limitless = |names: &[String], did: &str, side: &str| {
+            format!(
+                "{} {did} every comparison, so the true rating may be far {side}.",
+                some_of(names)
+            )
+        };
+        match remark {
+            Remark::CarriedByFew { bot, games, cap } => {
+                let option =
+                    cap.map_or("--ranking points".into(), |cap| format!("--cap {}", Score(cap)));
+                let verb = if *games == 1 { "carries" } else { "carry" };
+                format!(
+                    "{} {verb} the mean of {}: try {option}.",
+                    counted(*games, "extreme game"),
+                    shortened(bot, 20)
+                )
+            }
+            Remark::Unbeaten(names) => limitless(names, "won", "higher"),
+            Remark::Winless(names) => limitless(names, "lost", "lower"),
+            Remark::Split(groups) => {
+                let more = if groups.len() > 4 { "; …" } else { "" };
+                format!(
+                    "The field splits into {} groups that never met, and scores compare only within one: {}{more}.",
+                    grouped(groups.len() as u64),
+                    groups.iter().take(4).map(|group| some_of(group)).join("; ")
+                )
+            }
+            Remark::NothingToCompare => {
+                let what = if self.leaderboard().ranking == Ranking::Points {
+                    "points"
+                } else {
+                    "ratings"
+                };
+                format!(
+                    "There are no comparisons between {}, so these {what} say nothing.",
+                    self.role().plural
+                )
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! One role's bots, in order.
+
+use serde::Serialize;
+
+use super::moments::{Interval, rounded};
+use super::places::Places;
+use super::{Remark, Tally};
+use crate::model::{Better, Division, Ranking};
+
+/// The bots of one role in one game, in order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Leaderboard {
+    /// The name of the game's section, such as `fluffy-cat`.
+    pub game: String,
+    /// Such as `cat`.
+    pub role: String,
+    /// What the rows' scores are.
+    pub ranking: Ranking,
+    /// Any game's score above this counted as this.
+    pub cap: Option<f64>,
+    /// Which way the rows' scores count.
+    pub better: Better,
+    /// The best bot first. It is empty until every pairing has played a game.
+    pub rows: Vec<Row>,
+    /// A role that only a gauntlet plays has none.
+    pub(crate) has_entries: bool,
+    pub(crate) remarks: Vec<Remark>,
+    /// In a plugin game, the score at which disasters begin.
+    pub(crate) disaster: Option<f64>,
+    pub(crate) places: Places,
+}
+
+/// One bot on a [`Leaderboard`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Row {
+    /// From 1. Equal scores share a rank.
+    pub rank: usize,
+    /// Its name.
+    pub bot: String,
+    /// How many games the figures rest on.
+    pub games: u64,
+    /// How many of them it won.
+    pub wins: u64,
+    /// How many of them it forfeited.
+    pub forfeits: u64,
+    /// How many were escapes, unfinished hunts, or in a plugin game far worse than is usual.
+    pub disasters: u64,
+    /// Its mean score, points or rating, as the leaderboard's `ranking` says.
+    pub score: f64,
+    /// How far it is behind the leader. Never negative.
+    pub gap: f64,
+    /// The 95% interval of `score`, if the games support one.
+    pub ci95: Option<Interval>,
+    /// The 95% interval of `gap`, on the same scenarios. The leader has none.
+    pub gap_ci95: Option<Interval>,
+    /// Whether the games cannot tell it from the bot above.
+    pub close_to_above: bool,
+    /// The mean fuel of its turns.
+    pub fuel_per_turn: u64,
+    /// Among its role's entrants.
+    #[serde(skip)]
+    pub(crate) place: usize,
+    /// `score` before rounding.
+    #[serde(skip)]
+    pub(super) exact: f64,
+}
+
+impl Leaderboard {
+    /// With the entries that have played, still without intervals. `tallies` and `scores` go by place.
+    pub(super) fn new(division: &Division, role: usize, tallies: &[Tally], scores: &[f64]) -> Self {
+        let (setup, entrants) = (&division.setup, &division.entrants[role]);
+        let (measure, role) = (setup.measure, &setup.game.roles[role]);
+        let better = measure.better(role);
+        let row = |(place, tally): (usize, &Tally)| Row {
+            rank: 1,
+            bot: entrants[place].name.clone(),
+            games: tally.games,
+            wins: tally.wins,
+            forfeits: tally.forfeits,
+            disasters: tally.disasters,
+            score: rounded(scores[place]),
+            gap: 0.0,
+            ci95: None,
+            gap_ci95: None,
+            close_to_above: false,
+            fuel_per_turn: (tally.fuel / tally.turns.max(1.0)).round() as u64,
+            place,
+            exact: scores[place],
+        };
+        let rows = tallies.iter().enumerate().map(row);
+        let mut rows =
+            Vec::from_iter(rows.filter(|row| row.games > 0 && !entrants[row.place].is_fixed));
+        // Sums of real numbers differ in their last digits with the order in which they are added.
+        let cost = |row: &Row| (better.sign() * row.exact * 1e10).round() + 0.0;
+        rows.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        for position in 1..rows.len() {
+            let is_tied = cost(&rows[position]) == cost(&rows[position - 1]);
+            rows[position].rank = if is_tied { rows[position - 1].rank } else { position + 1 };
+            rows[position].gap = rounded((rows[position].exact - rows[0].exact).abs());
+        }
+        Self {
+            game: setup.game.name.clone(),
+            role: role.name.clone(),
+            ranking: measure.ranking,
+            cap: measure.cap,
+            better,
+            has_entries: entrants.iter().any(|bot| !bot.is_fixed),
+            remarks: Vec::new(),
+            disaster: None,
+            places: Places::new(&rows),
+            rows,
+        }
+    }
+}
