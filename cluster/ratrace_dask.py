@@ -10,6 +10,7 @@ import logging
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -115,6 +116,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--ratrace", default="ratrace", metavar="PATH", help="the program, if it is not on PATH")
     add("--worker-ratrace", metavar="PATH", help="the workers' program, if it is elsewhere")
     arguments = parser.parse_args()
+    beside = shutil.which("ratrace", path=sysconfig.get_path("scripts"))
+    if arguments.ratrace == "ratrace" and beside:
+        # The wheel's own command, which need not be on PATH. Other machines look for theirs.
+        if arguments.scheduler and not arguments.worker_ratrace:
+            arguments.worker_ratrace = "ratrace"
+        arguments.ratrace = beside
     if shutil.which(arguments.ratrace) is None:
         parser.error(f"cannot find `{arguments.ratrace}`: install it, or name it with --ratrace")
     return arguments

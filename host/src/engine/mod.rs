@@ -4,6 +4,7 @@
 mod admission;
 mod check;
 mod check_game;
+mod class;
 mod compare;
 mod compiler;
 mod entries;
@@ -22,6 +23,7 @@ mod verify;
 mod workers;
 
 pub use check::{Check, Mark};
+pub use class::{Alike, Feedback, Marked, Marks, ROSTER, collect, fill_in};
 pub use compare::{Comparison, Duel, MOST_SCENARIOS, Verdict};
 pub use entries::{BUNDLED, BUNDLED_GAMES, Bundled};
 pub use merge::merge;

@@ -41,6 +41,16 @@ impl Replay {
         &self.game
     }
 
+    /// Forgets every bot's log and words, but for the one in `own` seat.
+    pub(crate) fn keep_private(&mut self, own: Option<usize>) {
+        self.game.record.keep_private(own);
+        self.story.keep_private(own);
+        let others = self.seats.iter_mut().enumerate().filter(|&(seat, _)| Some(seat) != own);
+        others
+            .flat_map(|(_, history)| &mut history.turns)
+            .for_each(|turn| turn.log = Box::default());
+    }
+
     /// What happened in each turn, in a line.
     pub fn captions(&self) -> impl Iterator<Item = String> {
         (1..=self.story.turns()).map(|turn| self.story.caption(turn))
@@ -151,7 +161,7 @@ impl Playable {
             &deal,
             bots.into_iter().map(Occupant::Bot),
         )?;
-        Ok(PlayedGame { tournament: self.tournament.clone(), pairing, index, record })
+        Ok(PlayedGame::new(&self.tournament, pairing, index, record))
     }
 
     pub fn watch(&self, pairing: Pairing, index: u32) -> Result<Replay> {
@@ -162,11 +172,15 @@ impl Playable {
             &deal,
             bots.into_iter().map(Occupant::Bot),
         )?;
-        Ok(Replay {
-            game: PlayedGame { tournament: self.tournament.clone(), pairing, index, record },
+        let mut replay = Replay {
+            game: PlayedGame::new(&self.tournament, pairing, index, record),
             story,
             seats,
-        })
+        };
+        if self.tournament.privacy.is_anonymous {
+            replay.keep_private(None);
+        }
+        Ok(replay)
     }
 }
 
@@ -238,7 +252,10 @@ fn sift<'a>(
         match module.and_then(|module| {
             refusal_of(module).map_or(Ok(module), |refusal| Err(refusal.reason.clone()))
         }) {
-            Ok(module) => admitted.push(Entrant::new(name, module, submission.is_fixed)),
+            Ok(module) => admitted.push(Entrant {
+                original: submission.original,
+                ..Entrant::new(name, module, submission.is_fixed)
+            }),
             Err(reason) => {
                 let reason = submission.in_own_words(&reason);
                 let (game, role) = (game.name.clone(), game.roles[role].name.clone());

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::playable::Playable;
 use super::verify::difference;
 use super::{Replay, Runner};
-use crate::model::{Error, GameId, PlayedGame, Remeasure, Result, Tournament};
+use crate::model::{Entrant, Error, GameId, PlayedGame, Privacy, Remeasure, Result, Tournament};
 use crate::stats::{Leaderboard, Profile, Seated, Standings};
 use crate::store::Store;
 
@@ -25,6 +25,11 @@ pub struct Subject {
     pub role: usize,
     pub place: usize,
     pub games: u32,
+}
+
+fn published(tournament: Tournament, privacy: Privacy) -> Tournament {
+    let renamed = privacy.is_anonymous.then(|| tournament.with_pseudonyms(Entrant::is_organisers));
+    Tournament { privacy, ..renamed.unwrap_or(tournament) }
 }
 
 impl Results {
@@ -80,12 +85,7 @@ impl Results {
         })?;
         for batch in batches {
             store.each_game(batch.row, batch.games, |index, record| {
-                visit(PlayedGame {
-                    tournament: tournament.clone(),
-                    pairing: batch.pairing,
-                    index,
-                    record,
-                })
+                visit(PlayedGame::new(tournament, batch.pairing, index, record))
             })?;
         }
         Ok(all)
@@ -116,7 +116,7 @@ impl Results {
         &self,
         runner: &Runner,
         games: &[PlayedGame],
-        take: impl Fn(usize, &Replay) -> T + Sync,
+        take: impl Fn(usize, Replay) -> T + Sync,
     ) -> Result<Vec<T>> {
         let pairings = games.iter().map(|game| game.pairing);
         let playable = Playable::recall(runner, &self.tournament, pairings, |module| {
@@ -124,7 +124,7 @@ impl Results {
         })?;
         let taken = games.par_iter().enumerate().map(|(position, stored)| {
             let replay = playable.watch(stored.pairing, stored.index)?;
-            Ok((replay.game.record == stored.record).then(|| take(position, &replay)))
+            Ok((replay.game.record == stored.record).then(|| take(position, replay)))
         });
         runner.on_threads(|| taken.filter_map(Result::transpose).collect())
     }
@@ -132,7 +132,7 @@ impl Results {
     /// The game, under the names of the last tournament that had its pairing.
     fn find(&self, id: GameId) -> Result<PlayedGame> {
         for tournament in self.store.tournaments()? {
-            let (tournament, index) = (tournament?, id.index);
+            let (tournament, index) = (published(tournament?, self.tournament.privacy), id.index);
             let pairing = tournament
                 .meetings()
                 .map(|(pairing, _)| pairing)
@@ -141,7 +141,7 @@ impl Results {
                 && let Some(record) =
                     self.store.game(self.store.row_of(&tournament, pairing)?, index)?
             {
-                return Ok(PlayedGame { tournament: Arc::new(tournament), pairing, index, record });
+                return Ok(PlayedGame::new(&tournament.into(), pairing, index, record));
             }
         }
         let problem = format!("{} holds no game {id}", self.path().display());
@@ -154,16 +154,31 @@ impl Results {
         self
     }
 
+    /// Keeps back what `privacy` says, from all that is read.
+    pub(crate) fn published(self, privacy: Privacy) -> Self {
+        Self {
+            tournament: published(Arc::unwrap_or_clone(self.tournament), privacy).into(),
+            ..self
+        }
+    }
+
     pub(crate) fn path(&self) -> &Path {
         self.store.path()
     }
 
     /// One for each division.
     pub(crate) fn standings(&self) -> Result<Vec<Standings>> {
-        let divisions = self.tournament.divisions.iter();
-        let of =
-            |division| Standings::of(division, &self.store.games_of(&self.tournament, division)?);
-        self.store.read(|| divisions.map(of).collect())
+        self.store
+            .read(|| (0..self.tournament.divisions.len()).map(|number| self.rank(number)).collect())
+    }
+
+    pub(super) fn standings_of(&self, division: usize) -> Result<Standings> {
+        self.store.read(|| self.rank(division))
+    }
+
+    fn rank(&self, division: usize) -> Result<Standings> {
+        let division = &self.tournament.divisions[division];
+        Standings::of(division, &self.store.games_of(&self.tournament, division)?)
     }
 
     pub(crate) fn profile(
@@ -178,8 +193,7 @@ impl Results {
                     store.row_of(tournament, pairing)?,
                     own.start..own.end.min(games),
                     |index, record| {
-                        let game =
-                            PlayedGame { tournament: tournament.clone(), pairing, index, record };
+                        let game = PlayedGame::new(tournament, pairing, index, record);
                         if game.void().is_none() {
                             profile.add(&Seated { game, seat });
                         }
@@ -201,6 +215,10 @@ impl Results {
     /// The bot that `typed` names now, or named in an earlier tournament.
     pub(crate) fn bot_named(&self, typed: &str) -> Result<&str> {
         self.tournament.bot_named(typed).or_else(|error| {
+            if self.tournament.privacy.is_anonymous {
+                let real = self.store.last_tournament()?;
+                return self.tournament.bot_named(&real.seed.pseudonym(real.bot_named(typed)?));
+            }
             let mut earlier = self.store.tournaments()?.skip(1).flatten();
             earlier.find_map(|earlier| self.tournament.bot_once_named(typed, &earlier)).ok_or(error)
         })

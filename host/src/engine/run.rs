@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::entries::{Collector, Modules};
@@ -59,7 +60,11 @@ impl Runner {
             .collect::<Result<_>>()?;
         let engine = Revision::NEWEST.name().into();
         let tournament = Tournament::new(spec.name.clone(), spec.seed.clone(), spec.limits, engine);
-        Ok((Playable::admit(self, tournament, fields, &collector.modules)?, collector.modules))
+        let mut playable = Playable::admit(self, tournament, fields, &collector.modules)?;
+        if let Some(grading) = spec.grading()? {
+            Arc::make_mut(&mut playable.tournament).set_grading(grading)?;
+        }
+        Ok((playable, collector.modules))
     }
 
     pub(super) fn play(

@@ -98,6 +98,9 @@ pub trait Story: Send + Sync {
     /// What the terminal shows, with the legend in its last row.
     fn draw(&self, turn: usize, screen: &mut Screen);
 
+    /// Forgets what was logged, and what went wrong, but in `own` seat.
+    fn keep_private(&mut self, _own: Option<usize>) {}
+
     /// A plugin game's lines and frames.
     fn transcript(&self) -> Option<&Transcript> {
         None

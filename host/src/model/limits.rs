@@ -25,6 +25,11 @@ pub const SHARDS: u32 = 1_000_000;
 pub const MODULE_BYTES: usize = 16 * MIB;
 /// In a folder or a zip that is one entry. Together they are at most [`MODULE_BYTES`].
 pub const ENTRY_FILES: usize = 1_000;
+/// In a course site's download, unpacked; and of one student's files there.
+pub const DOWNLOAD_BYTES: usize = 4_000 * MIB;
+pub const DOWNLOAD_FILES: usize = 100_000;
+pub const STUDENT_BYTES: usize = 64 * MIB;
+pub const SHEET_BYTES: usize = 16 * MIB;
 /// For checking or compiling one entry's source in the sandbox.
 pub const COMPILE_FUEL: u64 = 20_000_000_000;
 pub const TABLE_ELEMENTS: usize = 50_000;

@@ -132,6 +132,18 @@ pub struct PlayedGame {
 }
 
 impl PlayedGame {
+    pub(crate) fn new(
+        tournament: &Arc<Tournament>,
+        pairing: Pairing,
+        index: u32,
+        mut record: Record,
+    ) -> Self {
+        if tournament.privacy.is_anonymous {
+            record.keep_private(None);
+        }
+        Self { tournament: tournament.clone(), pairing, index, record }
+    }
+
     /// What [replays](crate::Results::replay) it.
     pub fn id(&self) -> GameId {
         self.tournament.game_id(self.pairing, self.index)

@@ -62,6 +62,11 @@ impl Seed {
         Self::from(i128::from(10_000 + RandomState::new().hash_one(()) % 990_001))
     }
 
+    /// One that nobody can guess.
+    pub fn secret() -> super::Result<Self> {
+        super::text::secret(16).map(Self)
+    }
+
     pub fn dealer(&self, game: &str) -> Dealer {
         let material = format!("{game}\0{}", self.0);
         Dealer(blake3::derive_key("ratrace seeds, version 1", material.as_bytes()))

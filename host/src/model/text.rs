@@ -38,6 +38,29 @@ pub fn shortened(text: &str, width: usize) -> String {
     text.chars().take_while(fits).chain(['…']).collect()
 }
 
+/// Text for a CSV cell, which no spreadsheet will take for a formula. Many split at semicolons,
+/// and then ignore the quotes around our cell.
+pub fn cell(text: &str) -> String {
+    let text = printable(text);
+    let pieces = text.split_inclusive(';').flat_map(|piece| {
+        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        [if start.starts_with(['=', '+', '-', '@']) { "'" } else { "" }, piece]
+    });
+    pieces.collect()
+}
+
+/// Random `bytes` from the system, in hexadecimal.
+pub fn secret(bytes: usize) -> super::Result<String> {
+    let mut random = vec![0; bytes];
+    getrandom::fill(&mut random)
+        .map_err(|error| super::Error::fault(format!("there is no randomness: {error}")))?;
+    Ok(hex(&random))
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// `word` as it must be typed in a shell.
 pub fn shell_word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./:,=+".contains(c);

@@ -7,7 +7,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::text::{listed, printable, suggestion};
-use super::{Dealer, Error, Limits, ModuleId, Pairing, Remeasure, Result, Seed, Setup};
+use super::{
+    Dealer, Error, Grading, Limits, ModuleId, Pairing, Privacy, Remeasure, Result, Seed, Setup,
+};
 
 #[derive(Clone)]
 pub struct Tournament {
@@ -22,6 +24,9 @@ pub struct Tournament {
     pub stems: BTreeMap<String, String>,
     /// The interpreters that its bots play on.
     pub runtimes: Vec<ModuleId>,
+    pub grading: Option<Grading>,
+    /// A reader's choice, which is never stored.
+    pub privacy: Privacy,
 }
 
 /// One game's part of a tournament.
@@ -45,15 +50,28 @@ pub struct Entrant {
     pub twin: u32,
     /// Whether it is part of a gauntlet, and so not ranked.
     pub is_fixed: bool,
+    /// Whether `[grading]` gives it a mark.
+    pub is_reference: bool,
+    /// `None` for a bundled bot, and in older files.
+    pub original: Option<Original>,
+}
+
+/// The file that was handed in.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Original {
+    /// Its name, without its folders.
+    pub file: String,
+    /// `None` for a folder.
+    pub sha256: Option<String>,
 }
 
 impl Entrant {
     pub fn new(name: String, module: ModuleId, is_fixed: bool) -> Self {
-        Self { name, module, twin: 0, is_fixed }
+        Self { name, module, twin: 0, is_fixed, is_reference: false, original: None }
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Quarantined {
     pub bot: String,
     /// Files of format 1 may lack it.
@@ -65,8 +83,19 @@ pub struct Quarantined {
 
 impl Tournament {
     pub fn new(name: String, seed: Seed, limits: Limits, engine: String) -> Self {
-        let (divisions, quarantined, stems, runtimes) = Default::default();
-        Self { name, seed, limits, engine, divisions, quarantined, stems, runtimes }
+        let (divisions, quarantined, stems, runtimes, grading, privacy) = Default::default();
+        Self {
+            name,
+            seed,
+            limits,
+            engine,
+            divisions,
+            quarantined,
+            stems,
+            runtimes,
+            grading,
+            privacy,
+        }
     }
 
     /// `bots` has a list for each role.

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::data::{cell, sheet};
+use super::data::sheet;
 use super::games::Summary;
 use super::leaderboards::decimal;
 use super::{Board, Document, Format, Output, Report, write_json};
 use crate::engine::Subject;
-use crate::model::text::{counted, grouped, listed, shell_path};
+use crate::model::text::{cell, counted, grouped, listed, shell_path};
 use crate::model::{Quarantined, Result, Score};
 use crate::stats::{Profile, Row, Seated, rounded};
 
@@ -24,7 +24,7 @@ struct Detail<'a> {
 }
 
 #[derive(Serialize)]
-struct InRole<'a> {
+pub(super) struct InRole<'a> {
     game: &'a str,
     role: &'a str,
     #[serde(flatten)]
@@ -50,7 +50,7 @@ struct Opponent<'a> {
 }
 
 impl Report<'_> {
-    fn rows_of(&self, name: &str) -> impl Iterator<Item = (Board<'_>, &Row)> {
+    pub(super) fn rows_of(&self, name: &str) -> impl Iterator<Item = (Board<'_>, &Row)> {
         self.boards().filter_map(move |board| {
             Some((board, board.rows().iter().find(|row| row.bot == name)?))
         })
@@ -122,7 +122,7 @@ impl Report<'_> {
 }
 
 impl<'a> InRole<'a> {
-    fn new(board: Board<'a>, row: &'a Row, profile: &'a Profile) -> Self {
+    pub(super) fn new(board: Board<'a>, row: &'a Row, profile: &'a Profile) -> Self {
         let mut opponents =
             Vec::from_iter(
                 profile.opponents.iter().map(|(opponent, tally)| Opponent {
@@ -152,11 +152,9 @@ impl<'a> InRole<'a> {
         }
     }
 
-    fn add_to(&self, document: &mut Document, results: &Path) {
-        let &Self { board, row, profile, .. } = self;
-        let replay = |seated: &Seated| {
-            format!("ratrace replay {} --results {}", seated.game.id(), shell_path(results))
-        };
+    /// Its rank, and how it did against whom.
+    pub(super) fn add_standing(&self, document: &mut Document) {
+        let &Self { board, row, .. } = self;
         if board.game().plugin.is_some() {
             document.title(&format!("[{}]", board.game().name));
         }
@@ -188,6 +186,14 @@ impl<'a> InRole<'a> {
                 });
             document.table(&["Opponent", "Score", "Wins", "Forfeits"], &[0], rows);
         }
+    }
+
+    fn add_to(&self, document: &mut Document, results: &Path) {
+        let profile = self.profile;
+        let replay = |seated: &Seated| {
+            format!("ratrace replay {} --results {}", seated.game.id(), shell_path(results))
+        };
+        self.add_standing(document);
         if !profile.forfeits.is_empty() {
             document.heading("Forfeits by reason");
         }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::data::{cell, sheet};
+use super::data::sheet;
 use super::games::Summary;
 use super::{Document, Format, Output, write_json};
 use crate::engine::{Comparison, Duel, Verdict};
-use crate::model::text::{counted, grouped};
+use crate::model::text::{cell, counted, grouped};
 use crate::model::{Ranking, Result, Score};
 
 #[derive(Serialize)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::leaderboards::settings_text;
 use super::{Board, Format, Output, Report};
-use crate::model::text::{is_active, printable};
+use crate::model::text::{cell, is_active};
 use crate::model::{
     Better, Division, Limits, Measure, Quarantined, Ranking, Result, Score, Seed, Settings,
 };
@@ -17,9 +17,11 @@ use crate::stats::{Interval, Row};
 pub struct Data<'a> {
     format: u32,
     name: &'a str,
-    seed: &'a Seed,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<&'a Seed>,
     /// JavaScript rounds a number over 2⁵³.
-    seed_text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed_text: Option<String>,
     engine: &'a str,
     limits: Limits,
     finished: bool,
@@ -81,8 +83,8 @@ impl Report<'_> {
         Data {
             format: 1,
             name: &tournament.name,
-            seed: &tournament.seed,
-            seed_text: tournament.seed.to_string(),
+            seed: tournament.shown_seed(),
+            seed_text: tournament.shown_seed().map(Seed::to_string),
             engine: &tournament.engine,
             limits: tournament.limits,
             finished: self.is_finished(),
@@ -183,17 +185,6 @@ pub fn sheet(format: Format, out: &mut dyn Write) -> Result<csv::Writer<&mut dyn
         builder.terminator(csv::Terminator::CRLF);
     }
     Ok(builder.from_writer(out))
-}
-
-/// Text for a CSV cell, which no spreadsheet will take for a formula. Many split at semicolons,
-/// and then ignore the quotes around our cell.
-pub fn cell(text: &str) -> String {
-    let text = printable(text);
-    let pieces = text.split_inclusive(';').flat_map(|piece| {
-        let start = piece.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        [if start.starts_with(['=', '+', '-', '@']) { "'" } else { "" }, piece]
-    });
-    pieces.collect()
 }
 
 pub fn write_json(data: &impl Serialize, out: &mut dyn Write) -> Result<()> {

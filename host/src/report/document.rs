@@ -22,6 +22,8 @@ enum Block {
     Text(String),
     /// A line to copy, which is never wrapped.
     Command(String),
+    /// Lines of a log.
+    Listing(Vec<String>),
     Table {
         columns: Vec<Column>,
         rows: Vec<Vec<String>>,
@@ -49,6 +51,12 @@ impl Document {
 
     pub fn command(&mut self, text: &str) {
         self.0.push(Block::Command(printable(text).into()));
+    }
+
+    pub fn listing(&mut self, lines: &[String]) {
+        if !lines.is_empty() {
+            self.0.push(Block::Listing(lines.iter().map(|line| printable(line).into()).collect()));
+        }
     }
 
     /// The columns in `words` hold words, which may wrap. The rest hold numbers.
@@ -99,6 +107,7 @@ impl Document {
                 }
                 Block::Text(text) => writeln!(out, "{}", textwrap::fill(text, &wrapping))?,
                 Block::Command(text) => writeln!(out, "  {text}")?,
+                Block::Listing(lines) => writeln!(out, "  {}", lines.join("\n  "))?,
                 Block::Table { columns, rows } => writeln!(out, "{}", grid(columns, rows, width))?,
             }
         }
@@ -115,6 +124,7 @@ impl Document {
                 Block::Heading(text) => writeln!(out, "## {}", markdown(text))?,
                 Block::Text(text) => writeln!(out, "{}", markdown(text))?,
                 Block::Command(text) => writeln!(out, "    {text}")?,
+                Block::Listing(lines) => writeln!(out, "    {}", lines.join("\n    "))?,
                 Block::Table { columns, rows } => {
                     write_markdown_row(columns.iter().map(|column| &column.title), out)?;
                     let rules =

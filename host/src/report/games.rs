@@ -6,10 +6,10 @@ use std::io::Write;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::data::{cell, sheet, write_json_line};
+use super::data::{sheet, write_json_line};
 use super::document::write_markdown_row;
 use super::{Format, Output};
-use crate::model::text::printable;
+use crate::model::text::{cell, printable};
 use crate::model::{Error, PlayedGame, Result, Score, Tournament};
 
 /// The roles that have a column of their own in CSV.

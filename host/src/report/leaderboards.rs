@@ -53,7 +53,9 @@ pub fn settings_text(division: &Division) -> String {
 
 impl Report<'_> {
     pub(super) fn conditions_text(&self) -> String {
-        let (seed, limits) = (&self.tournament.seed, self.tournament.limits);
+        let seed =
+            String::from_iter(self.tournament.shown_seed().map(|seed| format!("Seed {seed}. ")));
+        let limits = self.tournament.limits;
         let (turn, game) = (grouped(limits.fuel_per_turn), grouped(limits.fuel_per_game));
         let runtimes = self.tournament.runtimes.iter().filter_map(|&module| RuntimeId::of(module));
         let languages = runtimes.map(|RuntimeId { language, .. }| {
@@ -67,7 +69,7 @@ impl Report<'_> {
         });
         let languages = String::from_iter(languages);
         format!(
-            "Seed {seed}. Fuel: {turn} a turn, {game} a game{languages}. Memory: {} MiB.",
+            "{seed}Fuel: {turn} a turn, {game} a game{languages}. Memory: {} MiB.",
             limits.memory_mib
         )
     }

@@ -10,6 +10,7 @@ mod error;
 mod games;
 mod html;
 mod leaderboards;
+mod marks;
 mod remarks;
 mod replay;
 
@@ -20,6 +21,7 @@ pub use document::Document;
 pub use error::error_text;
 pub use games::GameList;
 pub use html::Page;
+pub use marks::write_marks;
 
 use std::collections::HashSet;
 use std::io::Write;

@@ -29,6 +29,7 @@ struct Data<'a, Moves> {
     #[serde(flatten)]
     summary: Summary<'a>,
     /// As text, since JavaScript would round them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     seeds: BTreeMap<String, String>,
     moves: Moves,
     fuel: BTreeMap<String, Vec<u64>>,
@@ -84,6 +85,12 @@ impl Replay {
     /// Each with its name.
     fn seats(&self) -> impl Iterator<Item = (String, &History)> {
         self.seats.iter().enumerate().map(|(seat, history)| (self.kind().seat_name(seat), history))
+    }
+
+    /// Each seat's name and seed. A short tournament seed could be found from them.
+    fn seeds(&self) -> impl Iterator<Item = (String, String)> {
+        let shown = self.seats().filter(|_| self.game.tournament.shown_seed().is_some());
+        shown.map(|(role, history)| (role, history.seed.to_string()))
     }
 
     pub(crate) fn title(&self) -> String {
@@ -142,8 +149,10 @@ impl Replay {
         let summary = self.summary();
         writeln!(out, "{}", printable(&self.title()))?;
         writeln!(out, "Game {}, {}", summary.id, summary.scenario_text())?;
-        let seeds = self.seats().map(|(role, history)| format!("{role} {}", history.seed));
-        writeln!(out, "Seeds: {}", printable(&listed(seeds, "and")))?;
+        let seeds = listed(self.seeds().map(|(role, seed)| format!("{role} {seed}")), "and");
+        if !seeds.is_empty() {
+            writeln!(out, "Seeds: {}", printable(&seeds))?;
+        }
         Ok(self.omissions().iter().try_for_each(|text| writeln!(out, "{}", printable(text)))?)
     }
 
@@ -196,7 +205,7 @@ impl Replay {
         });
         let data = Data {
             summary: self.summary(),
-            seeds: self.seats().map(|(role, history)| (role, history.seed.to_string())).collect(),
+            seeds: self.seeds().collect(),
             moves: Stream(|| (1..=story.turns()).map(|turn| story.moves(turn))),
             fuel: self
                 .seats()

@@ -59,6 +59,11 @@ pub struct Row {
     pub close_to_above: bool,
     /// The mean fuel of its turns.
     pub fuel_per_turn: u64,
+    /// The reference bots that the games cannot tell it from.
+    #[serde(skip)]
+    pub(crate) close_to: Vec<String>,
+    #[serde(skip)]
+    pub(super) is_reference: bool,
     /// Among its role's entrants.
     #[serde(skip)]
     pub(crate) place: usize,
@@ -86,6 +91,8 @@ impl Leaderboard {
             gap_ci95: None,
             close_to_above: false,
             fuel_per_turn: (tally.fuel / tally.turns.max(1.0)).round() as u64,
+            close_to: Vec::new(),
+            is_reference: entrants[place].is_reference,
             place,
             exact: scores[place],
         };

@@ -12,6 +12,7 @@ mod pulls;
 mod rating;
 mod remarks;
 mod samples;
+mod scale;
 mod sequential;
 mod standings;
 mod tables;
@@ -23,6 +24,7 @@ pub use moments::{Interval, rounded};
 pub use places::TOP_PLACES;
 pub use profile::{Profile, Seated, bin_range};
 pub use remarks::Remark;
+pub use scale::Scale;
 pub use sequential::Sequential;
 pub use standings::Standings;
 

@@ -26,26 +26,34 @@ pub struct Uncertainty {
     places: Places,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone)]
 struct Spreads {
     own: Moments,
-    to_leader: Moments,
-    to_above: Moments,
+    /// Of its gap to the leader, to the row above, and to each reference, with their positions.
+    gaps: Vec<(usize, Moments)>,
 }
 
 impl Uncertainty {
     pub fn new(rows: &[Row]) -> Self {
-        Self { rows: vec![Spreads::default(); rows.len()], places: Places::new(rows) }
+        let references =
+            Vec::from_iter((0..rows.len()).filter(|&position| rows[position].is_reference));
+        let spreads = (0..rows.len()).map(|position| {
+            let others =
+                [0, position.saturating_sub(1)].into_iter().chain(references.iter().copied());
+            Spreads {
+                own: Moments::default(),
+                gaps: others.map(|other| (other, Moments::default())).collect(),
+            }
+        });
+        Self { rows: spreads.collect(), places: Places::new(rows) }
     }
 
     pub fn add(&mut self, rows: &[Row], pulls: &Pulls) {
-        for (position, (row, spreads)) in rows.iter().zip(&mut self.rows).enumerate() {
+        for (row, spreads) in rows.iter().zip(&mut self.rows) {
             let own = pulls.of(row);
             own.iter().flatten().for_each(|&pull| spreads.own.add(pull));
-            let others =
-                [(0, &mut spreads.to_leader), (position.saturating_sub(1), &mut spreads.to_above)];
-            for (other, moments) in others {
-                for (own, other) in own.iter().zip(pulls.of(&rows[other])) {
+            for (other, moments) in &mut spreads.gaps {
+                for (own, other) in own.iter().zip(pulls.of(&rows[*other])) {
                     if own.or(*other).is_some() {
                         moments.add(own.unwrap_or(0.0) - other.unwrap_or(0.0));
                     }
@@ -63,22 +71,23 @@ impl Uncertainty {
             *known.entry(own.samples).or_insert_with(|| student(own.samples))
         };
         let students = Vec::from_iter(self.rows.iter().map(student));
-        for (position, Spreads { own, to_leader, to_above }) in self.rows.into_iter().enumerate() {
+        for (position, Spreads { own, gaps }) in self.rows.into_iter().enumerate() {
             let (row, student) = (&rows[position], students[position]);
-            let gap_to = |other: usize, gap: f64, moments: Moments| {
+            let interval = |&(other, moments): &(usize, Moments), gap: f64| {
                 let shared = student?.max(students[other]?);
                 moments.interval(gap, have_met(row, &rows[other]).then_some(shared))
             };
-            let gaps = position.checked_sub(1).map(|above| {
-                let step = (row.exact - rows[above].exact).abs();
-                [gap_to(0, row.gap, to_leader), gap_to(above, step, to_above)]
-            });
+            let is_close = |gap: &&(usize, Moments)| {
+                let interval = interval(gap, (row.exact - rows[gap.0].exact).abs());
+                gap.0 != position && interval.is_none_or(|[low, _]| low <= 0.0)
+            };
+            let (gap_ci95, close_to_above) = (interval(&gaps[0], row.gap), is_close(&&gaps[1]));
+            let close_to =
+                gaps[2..].iter().filter(is_close).map(|gap| rows[gap.0].bot.clone()).collect();
             let row = &mut rows[position];
-            row.ci95 = own.interval(row.score, student);
-            if let Some([to_leader, to_above]) = gaps {
-                (row.gap_ci95, row.close_to_above) =
-                    (to_leader, to_above.is_none_or(|[low, _]| low <= 0.0));
-            }
+            (row.ci95, row.gap_ci95) =
+                (own.interval(row.score, student), gap_ci95.filter(|_| position > 0));
+            (row.close_to_above, row.close_to) = (close_to_above, close_to);
         }
         self.places
     }

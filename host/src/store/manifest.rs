@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::games::{NativeGame, NativeRole};
 use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::{
-    Division, Entrant, Error, Limits, ModuleId, Plugin, Quarantined, Settings, Setup, Table,
-    Tournament,
+    Division, Entrant, Error, Grading, Limits, ModuleId, Original, Plugin, Quarantined, Settings,
+    Setup, Table, Tournament,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +23,8 @@ pub struct Manifest {
     stems: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     runtimes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    grading: Option<Grading>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +36,9 @@ struct Section {
     bots: Bots,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     gauntlet: Bots,
+    /// By role and then by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    originals: BTreeMap<String, BTreeMap<String, Original>>,
     /// A plugin game's `game.toml`, with the hash of its referee's module.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plugin: Option<Settings>,
@@ -50,12 +55,26 @@ fn bots_of(division: &Division, is_fixed: bool) -> Bots {
     roles.filter(|_| !is_fixed || division.is_gauntlet()).collect()
 }
 
+fn originals_of(division: &Division) -> BTreeMap<String, BTreeMap<String, Original>> {
+    let roles = division.setup.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
+        let originals =
+            entrants.iter().filter_map(|bot| Some((bot.name.clone(), bot.original.clone()?)));
+        (role.name.clone(), BTreeMap::from_iter(originals))
+    });
+    roles.filter(|(_, originals)| !originals.is_empty()).collect()
+}
+
 impl Section {
     fn entrants(&self, role: &str) -> Option<Vec<Entrant>> {
         let ranked = self.bots.get(role)?.iter().map(|bot| (bot, false));
         let fixed = self.gauntlet.get(role).into_iter().flatten().map(|bot| (bot, true));
         let entrants = ranked.chain(fixed).map(|((name, hash), is_fixed)| {
-            Some(Entrant::new(name.clone(), ModuleId::from_hex(hash).ok()?, is_fixed))
+            let original =
+                self.originals.get(role).and_then(|originals| originals.get(name)).cloned();
+            Some(Entrant {
+                original,
+                ..Entrant::new(name.clone(), ModuleId::from_hex(hash).ok()?, is_fixed)
+            })
         });
         entrants
             .collect::<Option<Vec<_>>>()
@@ -81,6 +100,7 @@ impl Manifest {
             options: division.setup.options(),
             bots: bots_of(division, false),
             gauntlet: bots_of(division, true),
+            originals: originals_of(division),
             plugin: division.setup.game.plugin.as_ref().zip(division.setup.referee).map(
                 |(plugin, referee)| {
                     plugin
@@ -99,6 +119,7 @@ impl Manifest {
             games: tournament.divisions.iter().map(section).collect(),
             quarantined: tournament.quarantined.clone(),
             stems: tournament.stems.clone(),
+            grading: tournament.grading.clone(),
             runtimes: tournament.runtimes.iter().map(ModuleId::to_string).collect(),
         }
     }
@@ -123,7 +144,7 @@ impl Manifest {
             ("game", sections().any(|(a, b)| a.plugin != b.plugin)),
             ("bots", sections().any(|(a, b)| (&a.bots, &a.gauntlet) != (&b.bots, &b.gauntlet))),
             ("name", self.name != other.name),
-            ("quarantined bots", self.to_json() != other.to_json()),
+            ("quarantined bots", self.quarantined != other.quarantined),
         ];
         differences.into_iter().find(|&(_, differs)| differs).map(|(what, _)| what)
     }
@@ -148,6 +169,7 @@ impl Manifest {
             let lists = lists.collect::<Option<_>>()?;
             tournament.add_division(setup, lists);
         }
+        manifest.grading.map(|grading| tournament.set_grading(grading)).transpose().ok()?;
         let is_sound = |division: &Division| {
             let (ranked, fixed) = (division.counts(false), division.counts(true));
             !(division.is_gauntlet() && division.setup.opponents.is_some())

@@ -197,7 +197,7 @@ fn every_report_shows_it() {
     let page = Page::new(&report, Page::subjects(&report).map(|subject| results.profile(subject)))
         .unwrap();
     let films = results
-        .replay_each(&runner, &page.games, |position, replay| page.film(position, replay))
+        .replay_each(&runner, &page.games, |position, replay| page.film(position, &replay))
         .unwrap();
     let html = written(Format::Html, |output| page.write(&films, output.out));
     assert!(films.len() == 8 && html.contains("Each bidder against each bidder: mean coins"));

@@ -18,7 +18,7 @@ fn install_and_use(install: &str) {
     );
     desk.shell(&script)
         .ok()
-        .says("played 7000 games")
+        .says("played 13000 games")
         .says("played 2000 games")
         .says("played 5000 games");
 }
@@ -38,4 +38,25 @@ fn it_installs_from_packages() {
 #[ignore = "slow, and needs the wasm target"]
 fn it_installs_from_git() {
     install_and_use("install --locked --git \"file://$PWD/checkout\" ratrace");
+}
+
+#[test]
+#[ignore = "slow, and needs Python"]
+fn its_wheel_plays_with_no_rust_and_its_extra_gives_the_cluster_driver() {
+    let script = format!(
+        "set -e; CARGO_TARGET_DIR='{}' '{}' wheels; python3 -m venv clean
+         wheel=$(echo wheels/*.whl); clean/bin/pip install --quiet \"$wheel\"; export PATH=/usr/bin:/bin
+         clean/bin/ratrace new cat tom --language python; clean/bin/ratrace run tom/tournament.toml
+         grep -q cranelift clean/lib/*/site-packages/ratrace-*/licenses/packaging/CRATE-NOTICES
+         clean/bin/ratrace-dask || true
+         clean/bin/pip install --quiet \"$wheel[dask]\"; clean/bin/ratrace-dask --shards 2",
+        project("target/install").display(),
+        project("scripts/build-wheel").display(),
+    );
+    Desk::new()
+        .shell(&script)
+        .ok()
+        .says("played 2000 games")
+        .says("'ratrace[dask]'")
+        .says("codebreaker");
 }

@@ -4,6 +4,7 @@
 mod authoring;
 mod c_bots;
 mod champions;
+mod class;
 mod compare;
 mod compiled;
 mod contest;

@@ -264,6 +264,9 @@ fn every_command_has_examples_and_the_version_names_the_abi_and_engine() {
         "play wumpus",
     ];
     for command in commands.iter().chain(&[
+        "collect",
+        "grade",
+        "feedback",
         "play fluffy-cat",
         "judge",
         "judge wumpus",

@@ -2,7 +2,7 @@
 //! `bots/` and `games/`.
 
 use crate::model::text::suggestion;
-use crate::model::{Error, Result};
+use crate::model::{Entrant, Error, Result, Setup};
 
 pub struct Bundled {
     pub name: &'static str,
@@ -82,9 +82,24 @@ pub fn named(name: &str) -> Result<&'static Bundled> {
     })
 }
 
+pub fn is_bundled(entrant: &Entrant) -> bool {
+    entrant.original.is_none() && BUNDLED.iter().any(|bot| bot.name == entrant.name)
+}
+
 impl Bundled {
     pub fn playing(role: &str) -> impl Iterator<Item = &'static Self> {
         BUNDLED.iter().filter(move |bot| bot.role == role)
+    }
+
+    /// Those that can play `role` there. A bundled plugin game is known by its referee.
+    pub fn for_role(setup: &Setup, role: &str) -> impl Iterator<Item = &'static Self> {
+        let plugin =
+            BUNDLED_GAMES.iter().find(|game| setup.referee == Some(blake3::hash(game.referee)));
+        Self::playing(if setup.game.plugin.is_some() {
+            plugin.map_or("", |game| game.name)
+        } else {
+            role
+        })
     }
 
     /// How a tournament file or a command line names it.

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::glob::glob;
 use super::{bundled, cargo, is_source_folder, names};
 use crate::engine::Runner;
+use crate::engine::class::Roster;
 use crate::engine::spec::{Entry, Source};
 use crate::model::text::listed;
-use crate::model::{Error, Place, Result};
+use crate::model::{Error, Place, Result, Student};
 
 /// A bot that is named and located, but not yet read.
 pub struct Found {
@@ -25,9 +26,16 @@ pub struct Found {
 pub enum Origin {
     Bundled(&'static [u8]),
     File(PathBuf),
+    /// A student with no bot, and why.
+    Missing(String),
 }
 
 pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
+    if let Source::Path(path) = &entry.source
+        && Roster::is_at(path)
+    {
+        return on_roster(&folder.join(path), &entry.place);
+    }
     let located = locate(runner, &entry.source, folder)?;
     if entry.name.is_some() && located.len() > 1 {
         return Err(Error::bad_input(
@@ -49,6 +57,37 @@ pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>>
         place: entry.place.clone(),
     });
     Ok(found.collect())
+}
+
+fn on_roster(path: &Path, place: &Option<Place>) -> Result<Vec<Found>> {
+    let found = |student: &Student| {
+        let file = path.with_file_name("").join(student.file.replace('\\', "/"));
+        let origin = match (&*student.file, &*student.problem) {
+            ("", "") => Origin::Missing("no bot was handed in".into()),
+            ("", problem) => Origin::Missing(problem.into()),
+            _ => Origin::File(file),
+        };
+        Found {
+            name: student.bot.clone(),
+            is_named_by_hand: true,
+            matched_folders: None,
+            stem: None,
+            origin,
+            place: place.clone(),
+        }
+    };
+    let found = Vec::from_iter(Roster::open(path)?.students().map(found));
+    match found.iter().find(|bot| matches!(&bot.origin, Origin::File(file) if !file.exists())) {
+        _ if found.is_empty() => Err(Error::bad_input(
+            format!("{} lists nobody", path.display()),
+            "fill it with `ratrace collect`",
+        )),
+        Some(bot) => Err(Error::bad_input(
+            format!("the file that {} gives for `{}` is not there", path.display(), bot.name),
+            "mend its `file`, or leave that empty",
+        )),
+        None => Ok(found),
+    }
 }
 
 /// At least one bot, each with its default name.

@@ -7,8 +7,8 @@ mod glob;
 mod names;
 mod source;
 
-pub use bundled::{BUNDLED, BUNDLED_GAMES, Bundled, BundledGame};
-pub use source::{is_source_folder, main_for};
+pub use bundled::{BUNDLED, BUNDLED_GAMES, Bundled, BundledGame, is_bundled};
+pub use source::{is_litter, is_source_folder, main_for};
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -21,7 +21,7 @@ use super::spec::{Entry, GameFolder, List, Section, Source};
 use super::{Runner, Stage, TournamentSpec, script};
 use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::text::grouped;
-use crate::model::{Error, ModuleId, Place, Result, Setup};
+use crate::model::{Error, ModuleId, Original, Place, Result, Setup};
 use crate::sandbox::Files;
 use files::{Found, Origin};
 use source::Contents;
@@ -39,15 +39,21 @@ pub struct Submission {
     pub module: Result<ModuleId, String>,
     /// Whether it is part of a gauntlet.
     pub is_fixed: bool,
-    /// For a lone source file, the name that it plays under, and its own.
-    file_names: Option<(&'static str, String)>,
+    pub original: Option<Original>,
 }
 
 impl Submission {
     /// `text`, with its file called what its author calls it.
     pub fn in_own_words(&self, text: &str) -> String {
-        self.file_names.as_ref().map_or_else(|| text.into(), |(main, own)| text.replace(main, own))
+        in_own_words(self.original.as_ref(), text)
     }
+}
+
+/// `text`, with a lone source file called what its author calls it, and not what it plays as.
+pub fn in_own_words(original: Option<&Original>, text: &str) -> String {
+    let lone = original.filter(|original| original.sha256.is_some());
+    let names = lone.and_then(|Original { file, .. }| Some((main_for(file.as_ref())?, file)));
+    names.map_or_else(|| text.into(), |(main, own)| text.replace(main, own))
 }
 
 /// Everyone who wants to play one game.
@@ -148,8 +154,9 @@ impl<'a> Collector<'a> {
     fn read_all(&mut self, found: Vec<Found>) -> Result<Vec<Submission>> {
         let (mut submissions, mut uncompiled) = (Vec::new(), Vec::new());
         for Found { name, stem, origin, .. } in found {
-            let (contents, file_names) = match origin {
+            let (contents, original) = match origin {
                 Origin::Bundled(bytes) => (Ok(Cow::Borrowed(bytes)), None),
+                Origin::Missing(reason) => (Err(reason), None),
                 Origin::File(path) => {
                     let contents = source::read(&path).and_then(|contents| match contents {
                         Contents::Wasm(bytes) => Ok(bytes),
@@ -161,8 +168,7 @@ impl<'a> Collector<'a> {
                             }),
                         },
                     });
-                    let main = source::main_for(&path).filter(|_| !path.is_dir());
-                    (contents.map(Cow::Owned), main.zip(path.file_name().map(names::spelled)))
+                    (contents.map(Cow::Owned), source::original(&path))
                 }
             };
             submissions.push(Submission {
@@ -170,7 +176,7 @@ impl<'a> Collector<'a> {
                 stem,
                 module: contents.map(|bytes| self.keep(bytes)),
                 is_fixed: false,
-                file_names,
+                original,
             });
         }
         for (position, module) in self.compile(uncompiled)? {

@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::model::Language;
 use crate::model::limits::{ENTRY_FILES, MODULE_BYTES};
+use crate::model::text::hex;
+use crate::model::{Language, Original};
 use crate::sandbox::Files;
 
 /// What an entry's first file is called, by language. A lone file takes one of these names, so that
@@ -52,6 +54,12 @@ pub fn is_source_folder(path: &Path) -> bool {
 
 fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// `None` if it cannot be read.
+pub fn original(path: &Path) -> Option<Original> {
+    let sha256 = if path.is_dir() { None } else { Some(hex(&Sha256::digest(file(path).ok()?))) };
+    Some(Original { file: super::names::spelled(path.file_name().unwrap_or(".".as_ref())), sha256 })
 }
 
 /// The error is the reason to quarantine it.
@@ -118,7 +126,7 @@ fn file(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn is_litter(name: &str) -> bool {
+pub fn is_litter(name: &str) -> bool {
     name.starts_with('.') || LITTER.contains(&name) || name.contains(".results.db")
 }
 

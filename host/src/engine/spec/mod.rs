@@ -1,6 +1,7 @@
 //! What a tournament file says.
 
 mod entry;
+mod grading;
 mod lists;
 mod plugin;
 mod toml;
@@ -16,7 +17,7 @@ use serde_json::{Map, Value as Json};
 use super::entries::{BUNDLED_GAMES, main_for};
 use crate::games::{NATIVE_GAMES, NativeGame};
 use crate::model::text::{listed, suggestion};
-use crate::model::{Error, Language, Limits, Result, Seed, Setup, Table, Value};
+use crate::model::{Error, Grading, Language, Limits, Result, Seed, Setup, Table, Value};
 
 const DEMO: &str = include_str!("../../../bundled/demo.toml");
 
@@ -26,6 +27,8 @@ pub struct TournamentSpec {
     pub(crate) seed: Seed,
     pub(crate) limits: Limits,
     pub(super) sections: Vec<Section>,
+    /// Still without its students.
+    grading: Option<Grading>,
     /// What its paths are relative to.
     pub(super) folder: PathBuf,
 }
@@ -99,6 +102,9 @@ impl TournamentSpec {
     fn read(file: &Table, path: &Path) -> Result<Self> {
         let games = || NATIVE_GAMES.iter().map(|game| game.name);
         let own = ["name", "seed", "limits"].into_iter().chain(games());
+        // A plugin game may have taken the name before it meant anything.
+        let grading = file.read("grading", Ok)?.filter(|value| !plugin::has_key(value, "bots"));
+        let own = own.chain(grading.is_some().then_some("grading"));
         let is_own = |value: &Value| own.clone().any(|key| value.key.eq_ignore_ascii_case(key));
         let mut plugins = Vec::from_iter(
             file.0.iter().filter(|value| !is_own(value) && plugin::is_section(value)),
@@ -107,6 +113,7 @@ impl TournamentSpec {
         let names = Vec::from_iter(plugins.iter().map(|value| value.key.to_ascii_lowercase()));
         let mut known: Vec<&str> =
             own.clone().chain(BUNDLED_GAMES.iter().map(|game| game.name)).collect();
+        known.push("grading");
         known.extend(names.iter().map(String::as_str));
         file.allow(&known, |key, known| {
             let lists_bots = file
@@ -123,6 +130,7 @@ impl TournamentSpec {
             seed: file.read("seed", read_seed)?.unwrap_or_default(),
             limits: file.read("limits", read_limits)?.unwrap_or_default(),
             sections: Vec::new(),
+            grading: None,
             folder: path.parent().unwrap_or(Path::new("")).into(),
         };
         for game in NATIVE_GAMES {
@@ -136,6 +144,7 @@ impl TournamentSpec {
             let problem = format!("{} names no game", path.display());
             return Err(Error::bad_input(problem, format!("add a {sections} section")));
         }
+        spec.grading = grading.map(|value| grading::read(value, &spec.sections)).transpose()?;
         Ok(spec)
     }
 

@@ -129,10 +129,11 @@ impl GameFolder {
 
 /// Whether a key at the top of a tournament file is a plugin game's section.
 pub(super) fn is_section(value: &Value) -> bool {
-    let has = |key: &str| {
-        value.table().is_ok_and(|table| table.0.iter().any(|own| own.key.eq_ignore_ascii_case(key)))
-    };
-    has("game") || BundledGame::named(&value.key.to_ascii_lowercase()).is_some()
+    has_key(value, "game") || BundledGame::named(&value.key.to_ascii_lowercase()).is_some()
+}
+
+pub(super) fn has_key(section: &Value, key: &str) -> bool {
+    section.table().is_ok_and(|table| table.0.iter().any(|own| own.key.eq_ignore_ascii_case(key)))
 }
 
 pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section> {

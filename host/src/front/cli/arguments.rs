@@ -12,7 +12,7 @@ use crate::games::NativeRole;
 use crate::games::fluffy_cat::Starts;
 use crate::model::limits::JOBS;
 use crate::model::text::{listed, shell_word};
-use crate::model::{Cap, Error, Ranking, Remeasure, Result, Seed};
+use crate::model::{Cap, Error, Privacy, Ranking, Remeasure, Result, Seed};
 use crate::report::{Format, Output};
 
 pub const BOT: &str = "`builtin:NAME`, a .py, .js, .c, .cpp or .wasm file, or a bot's folder";
@@ -57,6 +57,16 @@ pub struct Database {
 impl Database {
     pub fn open(self) -> Result<Results> {
         Results::open(self.results.map_or_else(default_results, Ok)?)
+    }
+
+    /// With `[grading]` and the roster as they are now, if the tournament file lies beside it.
+    pub fn open_graded(self) -> Result<Results> {
+        let results = self.open()?;
+        let name = results.path().to_str().and_then(|path| path.strip_suffix(SUFFIX));
+        match name.map(|name| PathBuf::from(format!("{name}toml"))).filter(|file| file.is_file()) {
+            Some(file) => results.regraded(&TournamentSpec::load(file)?),
+            None => Ok(results),
+        }
     }
 }
 
@@ -116,6 +126,23 @@ impl Printing {
                 "nothing was done; choose another --format, and make the page from the organiser's database",
             )
         })
+    }
+}
+
+/// What to keep back from results that are published.
+#[derive(clap::Args)]
+pub struct Publishing {
+    /// Leave out the seed, from which every scenario can be worked out
+    #[arg(long)]
+    hide_seed: bool,
+    /// Give each entry a pseudonym that is the same on every run, and leave out logs and the seed
+    #[arg(long)]
+    anonymous: bool,
+}
+
+impl Publishing {
+    pub fn privacy(&self) -> Privacy {
+        Privacy { hides_seed: self.hide_seed, is_anonymous: self.anonymous }
     }
 }
 

@@ -3,9 +3,12 @@
 mod arguments;
 mod bots;
 mod check;
+mod collect;
 mod compare;
 mod completions;
+mod feedback;
 mod games;
+mod grade;
 mod judge;
 mod merge;
 mod new;
@@ -63,6 +66,9 @@ enum Command {
     New(new::New),
     Check(check::Check),
     Compare(compare::Compare),
+    Collect(collect::Collect),
+    Grade(grade::Grade),
+    Feedback(feedback::Feedback),
     Play(play::Play),
     Judge(judge::Judge),
     Stdio(stdio::Stdio),
@@ -87,6 +93,9 @@ impl Command {
             Self::New(command) => done(command.run(out)),
             Self::Check(command) => command.run(out),
             Self::Compare(command) => done(command.run(out)),
+            Self::Collect(command) => done(command.run(out)),
+            Self::Grade(command) => done(command.run(out)),
+            Self::Feedback(command) => done(command.run(out)),
             Self::Play(command) => done(command.run(out)),
             Self::Judge(command) => command.run(out),
             Self::Stdio(command) => command.run(out),

@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Write, stdout};
 
-use crate::engine::{Replay, Results, Runner, TournamentSpec};
+use crate::engine::{Alike, Replay, Results, Runner, TournamentSpec};
 use crate::front::console::note;
 use crate::front::view;
 use crate::model::text::{counted, printable};
@@ -26,9 +26,16 @@ pub fn leaderboards(
         return report.write(with_cross_table, output).map(|()| voids);
     }
     let page = Page::new(&report, Page::subjects(&report).map(|subject| results.profile(subject)))?;
-    let films =
-        results.replay_each(runner, &page.games, |position, replay| page.film(position, replay))?;
+    let films = results
+        .replay_each(runner, &page.games, |position, replay| page.film(position, &replay))?;
     page.write(&films, output.out).map(|()| voids)
+}
+
+/// Points out the graded entries that play alike, and gives them.
+pub fn alike(runner: &Runner, results: &Results) -> Result<Vec<Alike>> {
+    let groups = results.alike(runner)?;
+    groups.iter().for_each(|group| note!("note: {}", printable(&group.sentence())));
+    Ok(groups)
 }
 
 /// Says what the referee did in the first void game. Results from a pack hold no referee to show it.

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::arguments::Database;
+use super::arguments::{Database, Publishing};
 use super::print;
 use crate::front::console;
 use crate::model::{GameId, Result};
@@ -21,6 +21,8 @@ pub struct Replay {
     id: GameId,
     #[command(flatten)]
     results: Database,
+    #[command(flatten)]
+    publishing: Publishing,
     /// How to print the game [default: animated on a terminal, or else text]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Format>,
@@ -41,6 +43,14 @@ impl Replay {
             Some(Format::Json) => report::Format::Json,
             Some(Format::Html) => report::Format::Html,
         };
-        print::replay(&self.results.open()?.replay(&console::runner(), self.id)?, format, out)
+        print::replay(
+            &self
+                .results
+                .open()?
+                .published(self.publishing.privacy())
+                .replay(&console::runner(), self.id)?,
+            format,
+            out,
+        )
     }
 }

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{Jobs, Printing, Ranked, Source};
+use super::arguments::{Jobs, Printing, Publishing, Ranked, Source};
 use super::print;
 use crate::engine::{Counts, Results};
 use crate::front::console::note;
@@ -25,6 +25,8 @@ pub struct Run {
     jobs: Jobs,
     #[command(flatten)]
     ranked: Ranked,
+    #[command(flatten)]
+    publishing: Publishing,
     #[command(flatten)]
     output: Printing,
     /// Play only the Ith of N even shares, counting from 1
@@ -51,10 +53,14 @@ impl Run {
                 runner.run_shard(loaded.insert(spec), &results, shard)?
             }
         };
-        let results = results.remeasured(self.ranked.changes());
+        let results =
+            results.remeasured(self.ranked.changes()).published(self.publishing.privacy());
         let voids = print::leaderboards(&runner, &results, false, &mut self.output.to(out))?;
         out.flush()?;
         voids.inspect(|&voids| print::voids(&runner, &results, loaded.as_ref(), voids));
+        if shard == Shard::WHOLE && self.pack.is_none() {
+            print::alike(&runner, &results)?;
+        }
         if shard != Shard::WHOLE {
             note!("shard {shard} is complete; `ratrace merge` joins it to the others");
         }

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::arguments::{Database, Printing, Ranked};
+use super::arguments::{Database, Printing, Publishing, Ranked};
 use super::print;
 use crate::engine::Results;
 use crate::front::console::{self, note};
@@ -29,13 +29,20 @@ pub struct Show {
     #[command(flatten)]
     ranked: Ranked,
     #[command(flatten)]
+    publishing: Publishing,
+    #[command(flatten)]
     output: Printing,
 }
 
 impl Show {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (results, output) =
-            (self.results.open()?.remeasured(self.ranked.changes()), &mut self.output.to(out));
+        let (results, output) = (
+            self.results
+                .open()?
+                .remeasured(self.ranked.changes())
+                .published(self.publishing.privacy()),
+            &mut self.output.to(out),
+        );
         match self.bot.map(|typed| results.bot_named(&typed)).transpose()? {
             name if self.games => list_games(&results, name, output),
             Some(name) => {

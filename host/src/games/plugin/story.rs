@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::command::Frame;
 use crate::games::{Ink, Screen, Story};
-use crate::model::limits::WATCHED_BYTES;
+use crate::model::limits::{MOST_SEATS, WATCHED_BYTES};
 use crate::model::text::shortened;
 use crate::model::{Piece, Plugin};
 
@@ -232,6 +232,32 @@ impl Story for Transcript {
             "each line has its seat:  ← it was told  → it said  | it logged",
             Ink::Faint,
         );
+    }
+
+    fn keep_private(&mut self, own: Option<usize>) {
+        // The line that earned a foul may be a stray print, and so as private as a log.
+        let mut is_fouled = [false; MOST_SEATS];
+        let is_kept = |line: &Line| match (line.seat, line.kind) {
+            (None, _) => false,
+            (seat, _) if seat == own => true,
+            (Some(seat), Kind::Foul) => {
+                is_fouled[seat] = true;
+                false
+            }
+            (Some(seat), Kind::Said) => !std::mem::take(&mut is_fouled[seat]),
+            (_, kind) => kind == Kind::Told,
+        };
+        let mut kept = Vec::from_iter(self.lines.iter().rev().map(is_kept));
+        kept.reverse();
+        let counts = kept.iter().scan(0, |count, &is_kept| {
+            *count += usize::from(is_kept);
+            Some(*count)
+        });
+        let counts = Vec::from_iter([0].into_iter().chain(counts));
+        let ends = self.steps.iter_mut().chain(self.frames.iter_mut().map(|(end, _)| end));
+        ends.for_each(|end| *end = counts[*end]);
+        let mut kept = kept.into_iter();
+        self.lines.retain(|_| kept.next() == Some(true));
     }
 
     fn transcript(&self) -> Option<&Transcript> {

@@ -14,7 +14,8 @@ const MOST_FRAMES: usize = 40_000;
 #[derive(Serialize)]
 pub struct Film {
     label: String,
-    id: String,
+    /// For the command that replays it, if the reader has the results.
+    id: Option<String>,
     game: String,
     turn: String,
     turns: usize,
@@ -27,6 +28,10 @@ pub struct Film {
 }
 
 impl Film {
+    pub fn without_command(self) -> Self {
+        Self { id: None, ..self }
+    }
+
     /// A game too long for `most_bytes` keeps its last turns, and an even sample of the rest.
     pub fn of(game: &Replay, label: &str, most_bytes: usize, with_log: bool) -> Self {
         let story = &game.story;
@@ -71,7 +76,7 @@ impl Film {
         };
         Self {
             label: printable(label).into(),
-            id: game.summary().id,
+            id: Some(game.summary().id),
             game: game.kind().name.clone(),
             turn: game.step_name().into(),
             plugin: story.transcript().map(|transcript| {

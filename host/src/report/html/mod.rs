@@ -1,5 +1,6 @@
 //! Pages that need nothing beside them: no network, no other file.
 
+mod feedback;
 mod film;
 mod heat_map;
 mod page;
@@ -25,6 +26,7 @@ fn render(template: &str, context: Value, out: &mut dyn Write) -> Result<()> {
         // The `.html` in a name turns escaping on.
         environment.add_template("base.html", include_str!("base.html"))?;
         environment.add_template("document.html", include_str!("document.html"))?;
+        environment.add_template("feedback.html", include_str!("feedback.html"))?;
         environment.add_template("report.html", include_str!("report.html"))?;
         environment.add_template("viewer.html", include_str!("viewer.html"))?;
         environment.add_template("replay.html", include_str!("replay.html"))?;

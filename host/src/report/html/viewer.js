@@ -180,6 +180,7 @@ could believe the mouse to be. Grid lines are ${step} apart.`;
     scrubber.max = film.frames.length - 1;
     scrubber.value = 0;
     byId("verdict").textContent = film.verdict;
+    byId("command").parentNode.hidden = film.id === null;
     byId("command").textContent = `ratrace replay ${film.id}`;
     byId("sampled").hidden = film.frames.length > film.turns;
     show();

@@ -1,0 +1,71 @@
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::arguments::{Printing, Purpose};
+use crate::engine::{ROSTER, collect};
+use crate::model::Result;
+use crate::model::text::{counted, listed, shell_path, shortened};
+use crate::report::{Document, Format};
+
+/// Unpack a course site's download into a folder for each student, with a roster
+#[derive(clap::Args)]
+#[command(after_help = "\
+It reads Moodle's, Canvas's, Blackboard's and Gradescope's downloads, and a plain folder of folders.
+Collect again whenever more work comes in: files that you have edited are kept.
+
+Examples:
+  ratrace collect submissions.zip --into class
+  ratrace collect handins --into class --game connect-four")]
+pub struct Collect {
+    /// The download, zipped or unpacked
+    #[arg(value_name = "ZIP_OR_DIR")]
+    download: PathBuf,
+    /// The folder for the entries, roster.csv and a tournament file
+    #[arg(long, value_name = "DIR")]
+    into: PathBuf,
+    #[command(flatten)]
+    purpose: Purpose,
+}
+
+impl Collect {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let class = collect(&self.download, &self.into, self.purpose.wanted(None))?;
+        let (students, mut document) = (&class.students, Document::default());
+        let with_bots = students.iter().filter(|student| !student.file.is_empty()).count();
+        let roster = self.into.join(ROSTER);
+        document.text(&format!(
+            "{} has {}, {with_bots} of them with a bot.",
+            roster.display(),
+            counted(students.len() as u64, "student")
+        ));
+        let troubled =
+            Vec::from_iter(students.iter().filter(|student| !student.problem.is_empty()));
+        if !troubled.is_empty() {
+            document.heading("Problems");
+            document.table(
+                &["Bot", "Problem"],
+                &[0, 1],
+                troubled.iter().map(|student| [student.bot.clone(), student.problem.clone()]),
+            );
+        }
+        if !class.strays.is_empty() {
+            let more = class.strays.len().checked_sub(21).map(|more| format!("{} more", more + 1));
+            let paths = class.strays.iter().take(20).map(|path| shortened(path, 80)).chain(more);
+            document
+                .text(&format!("Left out, since they are no student's: {}.", listed(paths, "and")));
+        }
+        let file = self.into.join("tournament.toml");
+        document.text(&match class.role {
+            Some(role) => format!(
+                "{} enters each as a {role}, and holds the scale of marks. Next:",
+                file.display()
+            ),
+            None => format!("{} is left as it was. Next:", file.display()),
+        });
+        document.command(&format!("cd {}", shell_path(&self.into)));
+        ["ratrace run", "ratrace grade > marks.csv", "ratrace feedback --into feedback"]
+            .into_iter()
+            .for_each(|command| document.command(command));
+        document.write(&mut Printing { format: Format::Table }.to(out))
+    }
+}

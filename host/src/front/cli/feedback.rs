@@ -1,0 +1,64 @@
+use std::collections::HashSet;
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::arguments::{Database, Jobs};
+use super::print;
+use crate::model::text::{counted, is_active, shell_path};
+use crate::model::{Error, Result};
+
+/// Write a private page for each entrant: their mark, rank, forfeits and worst games
+#[derive(clap::Args)]
+#[command(after_help = "\
+A page holds no other entrant's name, code or log, and not the seed.
+
+Examples:
+  ratrace feedback --into feedback")]
+pub struct Feedback {
+    #[command(flatten)]
+    results: Database,
+    /// The folder for the pages, which are called NAME.html
+    #[arg(long, value_name = "DIR")]
+    into: PathBuf,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Feedback {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let results = self.results.open_graded()?;
+        let marks = results.tournament.grading.as_ref().map(|_| results.marks()).transpose()?;
+        let (results, real) = results.with_pseudonyms();
+        let (report, mut taken) = (print::report(&results)?, HashSet::new());
+        let unwritable = |error: std::io::Error| {
+            Error::bad_input(
+                format!("cannot write in {}: {error}", self.into.display()),
+                "name a folder that you can write to",
+            )
+        };
+        fs::create_dir_all(&self.into).map_err(unwritable)?;
+        let subjects = |name: &str| report.subjects_named(name).collect();
+        results.each_feedback(
+            &self.jobs.runner(),
+            (&real, marks.as_ref()),
+            subjects,
+            |feedback| {
+                let mut stem = feedback.name.replace(|c| is_active(c) || "/\\:".contains(c), "_");
+                stem.truncate(stem.floor_char_boundary(200));
+                while !taken.insert(stem.to_lowercase()) {
+                    stem += "_";
+                }
+                let mut page = Vec::new();
+                report.write_feedback(feedback, &mut page)?;
+                fs::write(self.into.join(stem + ".html"), page).map_err(unwritable)
+            },
+        )?;
+        Ok(writeln!(
+            out,
+            "{} in {}. Give each entrant only their own.",
+            counted(taken.len() as u64, "page"),
+            shell_path(&self.into)
+        )?)
+    }
+}

@@ -1,0 +1,79 @@
+//! `[grading]`, and the class that it marks.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::text::{shortened, suggestion};
+use super::{Error, Result, Tournament};
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grading {
+    pub game: String,
+    pub role: String,
+    /// What it earns to be as good as each reference bot.
+    pub marks: BTreeMap<String, f64>,
+    /// For a bot that plays, but is below them all.
+    pub floor: f64,
+    pub students: Vec<Student>,
+}
+
+/// A line of `roster.csv`.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Student {
+    pub bot: String,
+    pub name: String,
+    pub id: String,
+    pub late: String,
+    /// Relative to the roster. Empty if there is no bot.
+    pub file: String,
+    pub problem: String,
+}
+
+impl Tournament {
+    /// The numbers of the division and the role that are marked.
+    pub fn graded(&self) -> Option<(usize, usize)> {
+        let Grading { game, role, .. } = self.grading.as_ref()?;
+        let division = self.divisions.iter().find(|division| division.setup.game.name == *game)?;
+        Some((division.number, division.setup.game.roles.iter().position(|own| own.name == *role)?))
+    }
+
+    /// Finds the reference bots, and spells their names as the entrants do.
+    pub fn set_grading(&mut self, grading: Grading) -> Result<()> {
+        let (game, role) = (grading.game.clone(), grading.role.clone());
+        let typed = std::mem::take(&mut self.grading.insert(grading).marks);
+        let (division, number) = self.graded().ok_or_else(|| {
+            Error::bad_input(
+                format!("these results have no {role} in [{game}]"),
+                "play them again with `ratrace run`",
+            )
+        })?;
+        let (entrants, mut marks) =
+            (&mut self.divisions[division].entrants[number], BTreeMap::new());
+        for (typed, mark) in typed {
+            let loosely = typed.trim().trim_start_matches("builtin:").to_lowercase();
+            let names =
+                Vec::from_iter(entrants.iter().filter(|bot| !bot.is_fixed).map(|bot| &*bot.name));
+            let exact = names.iter().find(|&&name| name == typed);
+            let name = exact
+                .or_else(|| names.iter().find(|name| name.to_lowercase() == loosely))
+                .ok_or_else(|| {
+                let problem = format!(
+                    "[grading] gives a mark to `{}`, which is no {role} that plays",
+                    shortened(&typed, 40)
+                );
+                let nearest = Some(suggestion(&typed, &names)).filter(|fix| fix.contains('?'));
+                Error::bad_input(
+                    problem,
+                    nearest.unwrap_or(format!(
+                        "list it with the entries, as \"builtin:{loosely}\" if it is bundled"
+                    )),
+                )
+            })?;
+            marks.insert(name.to_string(), mark);
+        }
+        entrants.iter_mut().for_each(|bot| bot.is_reference = marks.contains_key(&bot.name));
+        self.grading.iter_mut().for_each(|grading| grading.marks = marks.clone());
+        Ok(())
+    }
+}

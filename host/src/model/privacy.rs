@@ -1,0 +1,64 @@
+//! What is kept back from results that are published.
+
+use super::{Entrant, Record, Seed, Tournament};
+
+const WITHHELD: &str = "the details are private";
+
+#[derive(Clone, Copy, Default)]
+pub struct Privacy {
+    pub hides_seed: bool,
+    /// No names, and none of the bots' own words, which may hold one.
+    pub is_anonymous: bool,
+}
+
+impl Seed {
+    /// Nobody who lacks the seed can tell whose it is.
+    pub fn pseudonym(&self, name: &str) -> String {
+        let hash = blake3::derive_key(
+            "ratrace pseudonyms, version 1",
+            format!("{self}\0{name}").as_bytes(),
+        );
+        format!("bot-{}", &blake3::Hash::from(hash).to_hex()[..8])
+    }
+}
+
+impl Tournament {
+    /// `None` if it is hidden.
+    pub fn shown_seed(&self) -> Option<&Seed> {
+        (!self.privacy.hides_seed && !self.privacy.is_anonymous).then_some(&self.seed)
+    }
+
+    /// The same games, with a pseudonym for every bot but the organiser's own.
+    pub fn with_pseudonyms(&self, is_organisers: impl Fn(&Entrant) -> bool) -> Self {
+        let mut renamed = Self {
+            divisions: Vec::new(),
+            stems: Default::default(),
+            grading: None,
+            ..self.clone()
+        };
+        for entry in &mut renamed.quarantined {
+            (entry.bot, entry.reason) = (self.seed.pseudonym(&entry.bot), WITHHELD.into());
+        }
+        // The order of the names would give them away.
+        renamed.quarantined.sort_by(|a, b| a.bot.cmp(&b.bot));
+        for division in &self.divisions {
+            let mut entrants = division.entrants.clone();
+            for bot in entrants.iter_mut().flatten().filter(|bot| !is_organisers(bot)) {
+                (bot.name, bot.original) = (self.seed.pseudonym(&bot.name), None);
+            }
+            renamed.add_division(division.setup.clone(), entrants);
+        }
+        renamed
+    }
+}
+
+impl Record {
+    /// Takes out all that might quote a bot, but for the one in `own` seat.
+    pub fn keep_private(&mut self, own: Option<usize>) {
+        let others = self.seats.iter_mut().enumerate().filter(|&(seat, _)| Some(seat) != own);
+        others
+            .filter_map(|(_, result)| result.forfeit.as_mut())
+            .for_each(|forfeit| forfeit.detail = WITHHELD.into());
+        self.void.iter_mut().for_each(|cause| *cause = WITHHELD.into());
+    }
+}

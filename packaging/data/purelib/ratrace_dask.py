@@ -1,0 +1,1 @@
+../../../cluster/ratrace_dask.py
