@@ -118,7 +118,7 @@ impl Duel {
         Self::between(
             pair,
             role,
-            Playable::admit(runner, tournament, vec![field], &collector.modules)?,
+            Playable::admit(runner, tournament, vec![field], &collector.modules, false)?,
         )
     }
 

@@ -64,7 +64,7 @@ pub fn merge(sources: &[PathBuf], destination: &Path, is_partial: bool) -> Resul
     Ok(Merged { results, added, missing })
 }
 
-fn copy(source: &Store, store: &Store, tournament: &Tournament, shards: u32) -> Result<u64> {
+pub fn copy(source: &Store, store: &Store, tournament: &Tournament, shards: u32) -> Result<u64> {
     store.enter(tournament, shards, |module| source.find_module(module))?;
     source.read(|| {
         let mut added = 0;

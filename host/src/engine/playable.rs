@@ -41,11 +41,11 @@ impl Replay {
         &self.game
     }
 
-    /// Forgets every bot's log and words, but for the one in `own` seat.
-    pub(crate) fn keep_private(&mut self, own: Option<usize>) {
+    /// Forgets every bot's log and words, but for those in `own` seats.
+    pub(crate) fn keep_private(&mut self, own: &[usize]) {
         self.game.record.keep_private(own);
         self.story.keep_private(own);
-        let others = self.seats.iter_mut().enumerate().filter(|&(seat, _)| Some(seat) != own);
+        let others = self.seats.iter_mut().enumerate().filter(|(seat, _)| !own.contains(seat));
         others
             .flat_map(|(_, history)| &mut history.turns)
             .for_each(|turn| turn.log = Box::default());
@@ -69,11 +69,13 @@ impl Replay {
 
 impl Playable {
     /// Adds a division to `tournament` for each field, and quarantines the bots that cannot play.
+    /// It is an error if too few are left, unless the field `may_be_short`.
     pub fn admit(
         runner: &Runner,
         mut tournament: Tournament,
         fields: Vec<Field>,
         modules: &Modules,
+        may_be_short: bool,
     ) -> Result<Self> {
         let setups = Vec::from_iter(fields.iter().map(|field| &field.setup));
         let mut applications = Vec::new();
@@ -97,7 +99,7 @@ impl Playable {
             let mut admitted = Vec::new();
             for (role, (place, list)) in lists.into_iter().enumerate() {
                 let verdict = |module: ModuleId| verdicts[&(module, division, role)].as_ref().err();
-                let needed = needed(&setup.game, &list);
+                let needed = if may_be_short { [0, 0] } else { needed(&setup.game, &list) };
                 let bots = sift(&mut tournament, &setup, role, list, verdict);
                 let count = |is_fixed| bots.iter().filter(|bot| bot.is_fixed == is_fixed).count();
                 for (admitted, needed) in [count(false), count(true)].into_iter().zip(needed) {
@@ -178,7 +180,7 @@ impl Playable {
             seats,
         };
         if self.tournament.privacy.is_anonymous {
-            replay.keep_private(None);
+            replay.keep_private(&[]);
         }
         Ok(replay)
     }

@@ -91,6 +91,35 @@ impl Results {
         Ok(all)
     }
 
+    /// Of one bot's games, `count` after the first `skipped`. Those that are not stored are left out.
+    pub(crate) fn some_games_of(
+        &self,
+        bot: &str,
+        mut skipped: usize,
+        count: usize,
+    ) -> Result<Vec<PlayedGame>> {
+        let (Self { store, tournament }, mut found) = (self, Vec::new());
+        let own = tournament
+            .meetings()
+            .filter(|&(pairing, _)| tournament.entrants(pairing).any(|own| own.name == bot));
+        for (pairing, games) in own {
+            let start = games.start + skipped.min(games.len()) as u32;
+            let end = games.end.min(start + (count - found.len()) as u32);
+            skipped = skipped.saturating_sub(games.len());
+            if start < end {
+                store.each_game(
+                    store.row_of(tournament, pairing)?,
+                    start..end,
+                    |index, record| {
+                        found.push(PlayedGame::new(tournament, pairing, index, record));
+                        Ok(())
+                    },
+                )?;
+            }
+        }
+        Ok(found)
+    }
+
     /// Plays a stored game again, from any tournament in the file.
     ///
     /// # Errors

@@ -60,7 +60,8 @@ impl Runner {
             .collect::<Result<_>>()?;
         let engine = Revision::NEWEST.name().into();
         let tournament = Tournament::new(spec.name.clone(), spec.seed.clone(), spec.limits, engine);
-        let mut playable = Playable::admit(self, tournament, fields, &collector.modules)?;
+        let mut playable =
+            Playable::admit(self, tournament, fields, &collector.modules, spec.is_house)?;
         if let Some(grading) = spec.grading()? {
             Arc::make_mut(&mut playable.tournament).set_grading(grading)?;
         }
@@ -86,7 +87,7 @@ impl Runner {
             }),
         };
         let (mut unsaved, mut last_commit) = (Vec::new(), Instant::now());
-        let result = play_all(playable, schedule, self.jobs, |finished| {
+        let result = play_all(playable, schedule, self, |finished| {
             let before = unsaved.len();
             unsaved.extend(finished);
             let goes_on = progress.advance(unsaved.len() - before);

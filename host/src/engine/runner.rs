@@ -14,6 +14,7 @@ pub struct Runner {
     pub(super) jobs: usize,
     on_event: Box<dyn Fn(Event) + Send + Sync>,
     cancel: Cancel,
+    is_paused: AtomicBool,
     threads: OnceLock<ThreadPool>,
 }
 
@@ -77,6 +78,7 @@ impl Default for Runner {
             jobs,
             on_event: Box::new(|_| {}),
             cancel: Cancel::default(),
+            is_paused: AtomicBool::new(false),
             threads: OnceLock::new(),
         }
     }
@@ -104,6 +106,15 @@ impl Runner {
     #[must_use]
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Ends play without an error. Unlike a cancel, it stores the games that are under way too.
+    pub(crate) fn pause(&self) {
+        self.is_paused.store(true, Relaxed);
+    }
+
+    pub(super) fn is_paused(&self) -> bool {
+        self.is_paused.load(Relaxed)
     }
 
     pub(super) fn report(&self, event: Event) {

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use super::Runner;
 use super::playable::Playable;
 use super::schedule::Schedule;
 use crate::games::{self, Occupant};
@@ -32,12 +33,12 @@ pub struct Finished {
 pub fn play_all(
     playable: &Playable,
     schedule: Schedule,
-    jobs: usize,
+    runner: &Runner,
     mut consume: impl FnMut(&mut dyn Iterator<Item = Finished>) -> Result<()>,
 ) -> Result<()> {
     let workers = Workers {
         playable,
-        jobs,
+        runner,
         schedule: Mutex::new(schedule),
         stopping: AtomicBool::new(false),
     };
@@ -50,7 +51,7 @@ pub fn play_all(
             })
         };
         let threads: Vec<_> =
-            std::iter::repeat_n(sender, jobs).map(spawn).collect::<Result<_, _>>()?;
+            std::iter::repeat_n(sender, runner.jobs).map(spawn).collect::<Result<_, _>>()?;
         loop {
             thread::sleep(NAP);
             let is_over = threads.iter().all(|thread| thread.is_finished());
@@ -66,7 +67,7 @@ pub fn play_all(
 
 struct Workers<'a> {
     playable: &'a Playable,
-    jobs: usize,
+    runner: &'a Runner,
     schedule: Mutex<Schedule>,
     stopping: AtomicBool,
 }
@@ -92,7 +93,7 @@ impl Workers<'_> {
             let shared = self.playable.bots(batch.pairing)?;
             copies.take_if(|(pairing, _)| *pairing != batch.pairing);
             // Threads that share an engine fight over its locks, and short games stop scaling.
-            if copies.is_none() && self.jobs > 1 && batch.games.len() >= GAMES_WORTH_A_COPY {
+            if copies.is_none() && self.runner.jobs > 1 && batch.games.len() >= GAMES_WORTH_A_COPY {
                 copies = copy(&shared, own_sandbox.as_ref()).map(|bots| (batch.pairing, bots));
             }
             let own_referee =
@@ -110,7 +111,7 @@ impl Workers<'_> {
                     bots.iter().copied().map(Occupant::Bot),
                 )?;
                 let sent = sender.send(Finished { row: batch.row, index, record });
-                if sent.is_err() || self.stopping.load(Relaxed) {
+                if sent.is_err() || self.stopping.load(Relaxed) || self.runner.is_paused() {
                     return Ok(());
                 }
             }

@@ -99,7 +99,7 @@ pub trait Story: Send + Sync {
     fn draw(&self, turn: usize, screen: &mut Screen);
 
     /// Forgets what was logged, and what went wrong, but in `own` seat.
-    fn keep_private(&mut self, _own: Option<usize>) {}
+    fn keep_private(&mut self, _own: &[usize]) {}
 
     /// A plugin game's lines and frames.
     fn transcript(&self) -> Option<&Transcript> {

@@ -31,10 +31,24 @@ pub enum Problem {
         fix: String,
         place: Option<Place>,
     },
+    /// A live contest says no. Unlike the others, this may be shown to whoever asked.
+    Denied(Denial, String),
     Fault(String),
     Cancelled,
     /// Whoever was reading our output has stopped, as `head` does.
     OutputClosed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Denial {
+    Invalid,
+    NotSignedIn,
+    Forbidden,
+    NotFound,
+    /// Not as the contest stands now.
+    Conflict,
+    TooLarge,
+    TooOften,
 }
 
 #[derive(Debug)]
@@ -53,7 +67,7 @@ impl Error {
     /// Whose fault it is.
     pub fn kind(&self) -> ErrorKind {
         match *self.0 {
-            Problem::BadInput { .. } => ErrorKind::BadInput,
+            Problem::BadInput { .. } | Problem::Denied(..) => ErrorKind::BadInput,
             Problem::Fault(_) | Problem::OutputClosed => ErrorKind::Fault,
             Problem::Cancelled => ErrorKind::Cancelled,
         }
@@ -65,6 +79,10 @@ impl Error {
 
     pub(crate) fn fault(problem: impl Into<String>) -> Self {
         Self(Box::new(Problem::Fault(problem.into())))
+    }
+
+    pub(crate) fn denied(denial: Denial, problem: impl Into<String>) -> Self {
+        Self(Box::new(Problem::Denied(denial, problem.into())))
     }
 
     pub(crate) fn cancelled() -> Self {
@@ -94,7 +112,7 @@ impl fmt::Display for Error {
                 }
                 write!(f, "{} ({})", printable(problem), printable(fix))
             }
-            Problem::Fault(problem) => printable(problem).fmt(f),
+            Problem::Fault(problem) | Problem::Denied(_, problem) => printable(problem).fmt(f),
             Problem::Cancelled => f.write_str("it was cancelled"),
             Problem::OutputClosed => f.write_str("the output was closed"),
         }

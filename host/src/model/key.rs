@@ -45,6 +45,14 @@ impl Tournament {
         hasher.finalize().as_bytes().as_chunks().0[0]
     }
 
+    /// The pairing that plays this game, if any does.
+    pub fn pairing_of(&self, id: GameId) -> Option<Pairing> {
+        let mut meetings = self.meetings().filter(|(_, games)| games.contains(&id.index));
+        meetings
+            .find(|&(pairing, _)| self.game_id(pairing, id.index) == id)
+            .map(|(pairing, _)| pairing)
+    }
+
     pub fn game_id(&self, pairing: Pairing, index: u32) -> GameId {
         let mut twins = [0; MOST_SEATS];
         twins.iter_mut().zip(self.entrants(pairing)).for_each(|(twin, bot)| *twin = bot.twin);

@@ -30,6 +30,9 @@ pub const DOWNLOAD_BYTES: usize = 4_000 * MIB;
 pub const DOWNLOAD_FILES: usize = 100_000;
 pub const STUDENT_BYTES: usize = 64 * MIB;
 pub const SHEET_BYTES: usize = 16 * MIB;
+/// What one person may hand in to a live contest in a day.
+pub const UPLOAD_BYTES_A_DAY: usize = 256 * MIB;
+pub const PERSON_NAME_CHARS: usize = 64;
 /// For checking or compiling one entry's source in the sandbox.
 pub const COMPILE_FUEL: u64 = 20_000_000_000;
 pub const TABLE_ELEMENTS: usize = 50_000;

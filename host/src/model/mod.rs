@@ -1,5 +1,6 @@
 //! Plain values: tournaments, seats, seeds, limits, keys and records. Nothing here does I/O.
 
+mod contest;
 mod draw;
 mod error;
 mod game;
@@ -18,7 +19,8 @@ pub mod text;
 mod tournament;
 mod value;
 
-pub use error::{Error, ErrorKind, Place, Problem, Result, SourceFile};
+pub use contest::{Calendar, Person, Status, Upload};
+pub use error::{Denial, Error, ErrorKind, Place, Problem, Result, SourceFile};
 pub use game::{Better, Game, Role, Rules, Settings, Setup};
 pub use grading::{Grading, Student};
 pub use key::{GameId, ModuleId};

@@ -53,9 +53,9 @@ impl Tournament {
 }
 
 impl Record {
-    /// Takes out all that might quote a bot, but for the one in `own` seat.
-    pub fn keep_private(&mut self, own: Option<usize>) {
-        let others = self.seats.iter_mut().enumerate().filter(|&(seat, _)| Some(seat) != own);
+    /// Takes out all that might quote a bot, but for those in `own` seats.
+    pub fn keep_private(&mut self, own: &[usize]) {
+        let others = self.seats.iter_mut().enumerate().filter(|(seat, _)| !own.contains(seat));
         others
             .filter_map(|(_, result)| result.forfeit.as_mut())
             .for_each(|forfeit| forfeit.detail = WITHHELD.into());

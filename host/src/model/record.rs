@@ -139,7 +139,7 @@ impl PlayedGame {
         mut record: Record,
     ) -> Self {
         if tournament.privacy.is_anonymous {
-            record.keep_private(None);
+            record.keep_private(&[]);
         }
         Self { tournament: tournament.clone(), pairing, index, record }
     }

@@ -52,7 +52,7 @@ pub fn settings_text(division: &Division) -> String {
 }
 
 impl Report<'_> {
-    pub(super) fn conditions_text(&self) -> String {
+    pub fn conditions_text(&self) -> String {
         let seed =
             String::from_iter(self.tournament.shown_seed().map(|seed| format!("Seed {seed}. ")));
         let limits = self.tournament.limits;

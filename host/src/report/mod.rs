@@ -20,11 +20,12 @@ pub use data::write_json;
 pub use document::Document;
 pub use error::error_text;
 pub use games::GameList;
-pub use html::Page;
+pub use html::{Page, site};
 pub use marks::write_marks;
 
 use std::collections::HashSet;
 use std::io::Write;
+use std::sync::Arc;
 
 use crate::engine::Subject;
 use crate::model::text::{counted, grouped};
@@ -61,7 +62,7 @@ impl Output<'_> {
 pub struct Report<'a> {
     pub tournament: &'a Tournament,
     /// One for each division.
-    pub standings: Vec<Standings>,
+    pub standings: Arc<[Standings]>,
 }
 
 /// One role's leaderboard.
@@ -152,10 +153,14 @@ impl Report<'_> {
     /// In any format but HTML, which is a [`Page`].
     pub fn write(&self, with_cross_table: bool, output: &mut Output) -> Result<()> {
         match output.format {
-            Format::Json => write_json(&self.data(), output.out),
+            Format::Json => self.write_json(output.out),
             Format::Csv | Format::Excel => self.write_csv(output),
             format => self.document(with_cross_table, format).write(output),
         }
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> Result<()> {
+        write_json(&self.data(), out)
     }
 
     fn boards_of(&self, number: usize) -> impl Iterator<Item = Board<'_>> {

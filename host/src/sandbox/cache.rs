@@ -1,6 +1,6 @@
 //! Compiled modules, kept in the user's cache folder. Any trouble with it only costs a compile.
 
-use std::fs;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::Path;
@@ -27,10 +27,12 @@ impl Compiled {
     }
 }
 
-/// `name` is the module's bytes, or anything else that names only them.
+/// `name` is the module's bytes, or anything else that names only them. Processes take turns to
+/// compile one that `is_shared`.
 pub fn compiled(
     engine: &Engine,
     name: &[u8],
+    is_shared: bool,
     compile: impl FnOnce() -> wasmtime::Result<Vec<u8>>,
 ) -> wasmtime::Result<Compiled> {
     let Some(folder) = dirs::cache_dir().map(|cache| cache.join("ratrace/modules")) else {
@@ -43,14 +45,31 @@ pub fn compiled(
     let checksum = |code: &[u8]| blake3::keyed_hash(key.as_bytes(), code);
     let path = folder.join(key.to_string());
 
-    let mut file = fs::read(&path).unwrap_or_default();
-    if file.split_last_chunk().is_some_and(|(code, sum)| checksum(code) == *sum) {
-        file.truncate(file.len() - blake3::OUT_LEN);
-        return Ok(Compiled(file));
+    let cached = || {
+        let mut file = fs::read(&path).ok()?;
+        let (code, sum) = file.split_last_chunk()?;
+        (checksum(code) == *sum).then_some(code.len()).map(|length| {
+            file.truncate(length);
+            Compiled(file)
+        })
+    };
+    if let Some(compiled) = cached() {
+        return Ok(compiled);
+    }
+    // A runtime takes long, and a server's workers may all want it at once.
+    let _lock = is_shared.then(|| lock(&folder));
+    if let Some(compiled) = is_shared.then(cached).flatten() {
+        return Ok(compiled);
     }
     let code = compile()?;
     let _ = save(&folder, &path, [&code, checksum(&code).as_bytes()]);
     Ok(Compiled(code))
+}
+
+fn lock(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    let lock = File::open(folder)?;
+    lock.lock().map(|()| lock)
 }
 
 fn save(folder: &Path, path: &Path, parts: [&[u8]; 2]) -> io::Result<()> {

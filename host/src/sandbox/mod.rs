@@ -144,7 +144,7 @@ impl Sandbox {
             catch_unwind(AssertUnwindSafe(|| self.engine.precompile_module(&bytes)))
                 .unwrap_or_else(|_| Err(wasmtime::format_err!("the compiler gave up")))
         };
-        match cache::compiled(&self.engine, &bytes, compile) {
+        match cache::compiled(&self.engine, &bytes, false, compile) {
             Ok(compiled) => self.load(&compiled).map(Ok),
             Err(error) if error.is::<wasmtime::OutOfMemory>() => Err(cannot_load(error)),
             Err(error) => {

@@ -108,7 +108,7 @@ impl Interpreters {
         gzipped: &[u8],
         on_compile: impl FnOnce(),
     ) -> Result<Runtime> {
-        let compiled = cache::compiled(&self.engine, id.module.as_bytes(), || {
+        let compiled = cache::compiled(&self.engine, id.module.as_bytes(), true, || {
             on_compile();
             let mut wasm = Vec::new();
             GzDecoder::new(gzipped).read_to_end(&mut wasm)?;

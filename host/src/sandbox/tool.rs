@@ -37,7 +37,8 @@ impl Tool {
             let engine = engine::for_tools()?;
             let mut linker = imports::linker(&engine, Revision::NEWEST)?;
             files::link(&mut linker)?;
-            let compiled = cache::compiled(&engine, key, || engine.precompile_module(&wasm()?))?;
+            let compiled =
+                cache::compiled(&engine, key, true, || engine.precompile_module(&wasm()?))?;
             linker.instantiate_pre(&compiled.load(&engine)?)
         };
         load().map(Self).map_err(cannot_load)

@@ -7,7 +7,7 @@ use crate::model::{Division, Game, Pairing};
 
 /// The mean score of each bot of the first role, in its games with each bot of the last. Games of
 /// one seat, or of more than two roles, have none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct CrossTable {
     /// Totals and numbers of games, by the two places. Only those who met have a cell.
     cells: HashMap<[u16; 2], (f64, u32)>,

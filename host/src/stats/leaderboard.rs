@@ -113,7 +113,7 @@ impl Leaderboard {
             ranking: measure.ranking,
             cap: measure.cap,
             better,
-            has_entries: entrants.iter().any(|bot| !bot.is_fixed),
+            has_entries: entrants.is_empty() || entrants.iter().any(|bot| !bot.is_fixed),
             remarks: Vec::new(),
             disaster: None,
             places: Places::new(&rows),

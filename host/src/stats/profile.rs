@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::{Figures, Tally};
-use crate::model::{PlayedGame, Ranking, Reason, SeatResult, Setup};
+use crate::model::{Entrant, PlayedGame, Ranking, Reason, SeatResult, Setup};
 
 const WORST_KEPT: usize = 5;
 
@@ -31,6 +31,10 @@ pub struct Seated {
 impl Seated {
     pub fn result(&self) -> &SeatResult {
         &self.game.record.seats[self.seat]
+    }
+
+    pub fn bot(&self) -> &Entrant {
+        self.game.tournament.entrants(self.game.pairing).nth(self.seat).expect("it has that seat")
     }
 
     /// Its score less `other`'s, which was made in its place; or its points less `other`'s.

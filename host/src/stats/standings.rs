@@ -11,6 +11,7 @@ use crate::model::limits::MOST_SEATS;
 use crate::model::{Division, Pairing, Ranking, Result};
 
 /// One division's standings.
+#[derive(Clone)]
 pub struct Standings {
     /// The games of each pairing that count: the first ones, as far as every pairing has them.
     pub ranked: u32,
@@ -89,6 +90,9 @@ impl<'a> Sums<'a> {
 
 impl Standings {
     pub fn of(division: &Division, source: &impl Source) -> Result<Self> {
+        if division.game_count() == 0 {
+            return Ok(Self::before_any_pairing(division));
+        }
         let (setup, mut ranked) = (&division.setup, division.setup.games);
         let mut sums = Sums::of(division, source, ranked)?;
         let (stored, voids) = (sums.games, sums.voids);
@@ -120,6 +124,13 @@ impl Standings {
             }
         }
         Ok(Self { ranked, stored, voids, samples: samples.count, leaderboards, cross: sums.cross })
+    }
+
+    /// A live contest may start with too few bots for a game.
+    fn before_any_pairing(division: &Division) -> Self {
+        let roles = 0..division.entrants.len();
+        let leaderboards = roles.map(|role| Leaderboard::new(division, role, &[], &[])).collect();
+        Self { ranked: 0, stored: 0, voids: None, samples: 0, leaderboards, cross: None }
     }
 }
 

@@ -76,9 +76,7 @@ impl Section {
                 ..Entrant::new(name.clone(), ModuleId::from_hex(hash).ok()?, is_fixed)
             })
         });
-        entrants
-            .collect::<Option<Vec<_>>>()
-            .filter(|bots| (1..=2 * BOTS_PER_ROLE).contains(&bots.len()))
+        entrants.collect::<Option<Vec<_>>>().filter(|bots| bots.len() <= 2 * BOTS_PER_ROLE)
     }
 
     fn setup(&self) -> Option<Setup> {
@@ -150,6 +148,18 @@ impl Manifest {
     }
 
     pub fn read(json: &str) -> Option<Tournament> {
+        let is_sound = |division: &Division| {
+            let (ranked, fixed) = (division.counts(false), division.counts(true));
+            !(division.is_gauntlet() && division.setup.opponents.is_some())
+                && division.setup.check_size(&ranked, &fixed).is_ok()
+                && division.entrants.iter().all(|bots| !bots.is_empty())
+                && division.game_count() > 0
+        };
+        Self::read_our_own(json).filter(|tournament| tournament.divisions.iter().all(is_sound))
+    }
+
+    /// One that this process's server wrote, in which a division may be short of bots.
+    pub fn read_our_own(json: &str) -> Option<Tournament> {
         let manifest: Self = serde_json::from_str(json).ok()?;
         let limits = Limits::read(&Table::of_json(&manifest.limits)).ok()?;
         let mut tournament =
@@ -170,12 +180,6 @@ impl Manifest {
             tournament.add_division(setup, lists);
         }
         manifest.grading.map(|grading| tournament.set_grading(grading)).transpose().ok()?;
-        let is_sound = |division: &Division| {
-            let (ranked, fixed) = (division.counts(false), division.counts(true));
-            !(division.is_gauntlet() && division.setup.opponents.is_some())
-                && division.setup.check_size(&ranked, &fixed).is_ok()
-                && division.game_count() > 0
-        };
-        tournament.divisions.iter().all(is_sound).then_some(tournament)
+        Some(tournament)
     }
 }

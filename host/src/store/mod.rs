@@ -4,12 +4,14 @@ mod functions;
 mod games;
 mod manifest;
 mod open;
+mod registry;
 mod row;
 mod tournaments;
 
 pub use games::{Batch, PairingRow};
 pub use manifest::Manifest;
 pub use open::FORMAT;
+pub use registry::{Key, NewUpload, Registry, Setting, Which};
 
 use std::path::{Path, PathBuf};
 

@@ -41,18 +41,39 @@ impl Store {
         is_new(path)?;
         let store =
             Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
-        let is_blank = || store.pragma("application_id").map(|id: i32| id == 0);
-        if is_blank()? {
-            let id = i32::from_be_bytes(APPLICATION_ID);
-            let script =
-                format!("{} PRAGMA application_id = {id}; PRAGMA user_version = 1;", SCRIPTS[0]);
-            // Another run may be creating it at this moment.
-            store.write(|| {
-                if is_blank()? { store.query(|db| db.execute_batch(&script)) } else { Ok(()) }
-            })?;
-        }
+        store.create_if_blank(APPLICATION_ID, SCRIPTS[0])?;
         store.read(|| store.check())?;
         Ok(store)
+    }
+
+    /// A live contest's games, which many processes read and write at once.
+    pub fn open_live(path: &Path) -> Result<Self> {
+        let store = Self::connect_live(path, APPLICATION_ID, SCRIPTS[0])?;
+        if store.format()? < FORMAT {
+            store.write(|| store.need_format(FORMAT))?;
+        }
+        store.check_age(FORMAT).map(|()| store)
+    }
+
+    /// It reads no header first, since closing that file would drop this process's other locks on it.
+    pub(super) fn connect_live(path: &Path, application_id: [u8; 4], script: &str) -> Result<Self> {
+        let store =
+            Self::connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        if store.pragma::<String>("journal_mode")? != "wal" {
+            store.query(|db| db.pragma_update(None, "journal_mode", "wal"))?;
+        }
+        store.create_if_blank(application_id, script).map(|()| store)
+    }
+
+    fn create_if_blank(&self, application_id: [u8; 4], script: &str) -> Result<()> {
+        let is_blank = || self.pragma("application_id").map(|id: i32| id == 0);
+        if !is_blank()? {
+            return Ok(());
+        }
+        let id = i32::from_be_bytes(application_id);
+        let script = format!("{script} PRAGMA application_id = {id}; PRAGMA user_version = 1;");
+        // Another process may be creating it at this moment.
+        self.write(|| if is_blank()? { self.query(|db| db.execute_batch(&script)) } else { Ok(()) })
     }
 
     /// Refuses a path that [`open_or_create`](Self::open_or_create) would, and creates nothing.
@@ -100,24 +121,26 @@ impl Store {
         scripts.try_for_each(|script| self.query(|db| db.execute_batch(script)))
     }
 
+    /// Refuses a file whose format is past `newest`.
+    pub(super) fn check_age(&self, newest: i32) -> Result<()> {
+        let (format, shown) = (self.format()?, self.path.display());
+        (format <= newest).then_some(()).ok_or_else(|| {
+            Error::bad_input(
+                format!("{shown} is from a newer ratrace: its format is {format}, and this one reads {newest}"),
+                "upgrade ratrace; the file is left untouched",
+            )
+        })
+    }
+
     fn check(&self) -> Result<()> {
         let shown = self.path.display();
-        let format = self.format()?;
+        let format = self.check_age(FORMAT).and(self.format())?;
         match format {
             1..=FORMAT => {}
             0 if self.pragma::<i32>("page_count")? == 0 => {
                 return Err(Error::bad_input(
                     format!("there are no results in {shown}"),
                     "play some with `ratrace run`",
-                ));
-            }
-            newer if newer > FORMAT => {
-                let problem = format!(
-                    "{shown} is from a newer ratrace: its format is {newer}, and this one reads {FORMAT}"
-                );
-                return Err(Error::bad_input(
-                    problem,
-                    "upgrade ratrace; the file is left untouched",
                 ));
             }
             other => return Err(self.damaged(format_args!("its format is {other}"))),

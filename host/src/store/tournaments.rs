@@ -21,23 +21,9 @@ impl Store {
             false => 3,
         };
         self.need_format(tournament.divisions.iter().map(format_for).max().unwrap_or(1))?;
-        for module in tournament.modules() {
-            let hash = module.to_string();
-            if !self.has_module(module)?
-                && let Some(bytes) = bytes_of(module)?
-            {
-                self.query(|db| {
-                    db.execute("INSERT INTO modules VALUES (?, ?)", params![hash, bytes.as_ref()])
-                })?;
-            }
-        }
+        self.add_modules(tournament, bytes_of)?;
         for (pairing, _) in tournament.distinct_meetings() {
-            if self.row(tournament, pairing)?.is_none() {
-                self.query(|db| {
-                    db.prepare_cached("INSERT INTO pairings (key) VALUES (?)")?
-                        .execute([tournament.key(pairing)])
-                })?;
-            }
+            self.add_pairing(tournament, pairing)?;
         }
         let last = &format!(
             "SELECT 1 FROM {TOURNAMENTS} WHERE id = (SELECT max(id) FROM {TOURNAMENTS}) AND manifest = ? AND ? IN (1, shards)"
@@ -54,6 +40,33 @@ impl Store {
             db.execute("DELETE FROM lineup", []).map(drop)
         })?;
         self.list_pairings(tournament)
+    }
+
+    /// Adds those of `tournament`'s modules that are missing, and that `bytes_of` has.
+    pub fn add_modules<B: AsRef<[u8]>>(
+        &self,
+        tournament: &Tournament,
+        bytes_of: impl Fn(&ModuleId) -> Result<Option<B>>,
+    ) -> Result<()> {
+        for module in tournament.modules() {
+            let hash = module.to_string();
+            if !self.has_module(module)?
+                && let Some(bytes) = bytes_of(module)?
+            {
+                self.query(|db| {
+                    db.execute("INSERT INTO modules VALUES (?, ?)", params![hash, bytes.as_ref()])
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_pairing(&self, tournament: &Tournament, pairing: Pairing) -> Result<()> {
+        if self.row(tournament, pairing)?.is_none() {
+            let insert = "INSERT INTO pairings (key) VALUES (?)";
+            self.query(|db| db.prepare_cached(insert)?.execute([tournament.key(pairing)]))?;
+        }
+        Ok(())
     }
 
     /// Fills `lineup`, which only users' own queries read.

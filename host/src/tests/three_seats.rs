@@ -50,7 +50,7 @@ fn written(format: Format, write: impl FnOnce(&mut Output) -> Result<()>) -> Str
 }
 
 fn report(results: &Results) -> Report<'_> {
-    Report { tournament: &results.tournament, standings: results.standings().unwrap() }
+    Report { tournament: &results.tournament, standings: results.standings().unwrap().into() }
 }
 
 fn game_list(results: &Results, format: Format) -> String {

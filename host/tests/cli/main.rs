@@ -23,6 +23,7 @@ mod rankings;
 mod results;
 mod revisions;
 mod scripts;
+mod server;
 mod shards;
 mod stdio_bots;
 mod support;

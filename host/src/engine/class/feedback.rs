@@ -97,7 +97,7 @@ impl Results {
                 self.replay_each(runner, &games, |position, replay| (position, replay))?
             {
                 let (owner, seat) = owners[position];
-                replay.keep_private(Some(seat));
+                replay.keep_private(&[seat]);
                 all[owner].replays.push((replay, seat));
             }
             all.iter().try_for_each(&mut visit)?;

@@ -9,7 +9,7 @@ use crate::engine::Runner;
 use crate::engine::class::Roster;
 use crate::engine::spec::{Entry, Source};
 use crate::model::text::listed;
-use crate::model::{Error, Place, Result, Student};
+use crate::model::{Error, Original, Place, Result, Student};
 
 /// A bot that is named and located, but not yet read.
 pub struct Found {
@@ -23,9 +23,16 @@ pub struct Found {
     pub place: Option<Place>,
 }
 
+impl Found {
+    pub fn named(name: String, origin: Origin, place: Option<Place>) -> Self {
+        Self { name, is_named_by_hand: true, matched_folders: None, stem: None, origin, place }
+    }
+}
+
 pub enum Origin {
     Bundled(&'static [u8]),
     File(PathBuf),
+    Uploaded(Original, Vec<u8>),
     /// A student with no bot, and why.
     Missing(String),
 }
@@ -67,14 +74,7 @@ fn on_roster(path: &Path, place: &Option<Place>) -> Result<Vec<Found>> {
             ("", problem) => Origin::Missing(problem.into()),
             _ => Origin::File(file),
         };
-        Found {
-            name: student.bot.clone(),
-            is_named_by_hand: true,
-            matched_folders: None,
-            stem: None,
-            origin,
-            place: place.clone(),
-        }
+        Found::named(student.bot.clone(), origin, place.clone())
     };
     let found = Vec::from_iter(Roster::open(path)?.students().map(found));
     match found.iter().find(|bot| matches!(&bot.origin, Origin::File(file) if !file.exists())) {

@@ -21,7 +21,7 @@ use super::spec::{Entry, GameFolder, List, Section, Source};
 use super::{Runner, Stage, TournamentSpec, script};
 use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::text::grouped;
-use crate::model::{Error, ModuleId, Original, Place, Result, Setup};
+use crate::model::{Entrant, Error, ModuleId, Original, Place, Result, Setup};
 use crate::sandbox::Files;
 use files::{Found, Origin};
 use source::Contents;
@@ -54,6 +54,12 @@ pub fn in_own_words(original: Option<&Original>, text: &str) -> String {
     let lone = original.filter(|original| original.sha256.is_some());
     let names = lone.and_then(|Original { file, .. }| Some((main_for(file.as_ref())?, file)));
     names.map_or_else(|| text.into(), |(main, own)| text.replace(main, own))
+}
+
+impl Entrant {
+    pub fn in_own_words(&self, text: &str) -> String {
+        in_own_words(self.original.as_ref(), text)
+    }
 }
 
 /// Everyone who wants to play one game.
@@ -124,12 +130,14 @@ impl<'a> Collector<'a> {
         let entry = Entry { name: None, source: Source::from_argument(argument), place: None };
         let found = files::find(self.runner, &entry, Path::new(""))?;
         if found.len() > 1 {
-            return Err(Error::bad_input(
-                format!("{} matches several files", argument.display()),
-                "name one",
-            ));
+            return Err(matches_several(argument));
         }
         Ok(self.read_all(found)?.remove(0))
+    }
+
+    pub fn upload(&mut self, original: Original, bytes: Vec<u8>) -> Result<Submission> {
+        let found = Found::named(original.file.clone(), Origin::Uploaded(original, bytes), None);
+        Ok(self.read_all(vec![found])?.remove(0))
     }
 
     fn find(&self, list: &List, folder: &Path) -> Result<Vec<Found>> {
@@ -154,21 +162,22 @@ impl<'a> Collector<'a> {
     fn read_all(&mut self, found: Vec<Found>) -> Result<Vec<Submission>> {
         let (mut submissions, mut uncompiled) = (Vec::new(), Vec::new());
         for Found { name, stem, origin, .. } in found {
+            let mut module_of = |contents| match contents? {
+                Contents::Wasm(bytes) => Ok(Cow::Owned(bytes)),
+                Contents::Source(main, files) => match source::language_of(main) {
+                    Some(language) => Ok(script::encode(language, &files).into()),
+                    None => Compilers::cached(main, &files).map(Cow::Owned).ok_or_else(|| {
+                        uncompiled.push((submissions.len(), main, files));
+                        "it is not compiled yet".into()
+                    }),
+                },
+            };
             let (contents, original) = match origin {
                 Origin::Bundled(bytes) => (Ok(Cow::Borrowed(bytes)), None),
                 Origin::Missing(reason) => (Err(reason), None),
-                Origin::File(path) => {
-                    let contents = source::read(&path).and_then(|contents| match contents {
-                        Contents::Wasm(bytes) => Ok(bytes),
-                        Contents::Source(main, files) => match source::language_of(main) {
-                            Some(language) => Ok(script::encode(language, &files)),
-                            None => Compilers::cached(main, &files).ok_or_else(|| {
-                                uncompiled.push((submissions.len(), main, files));
-                                "it is not compiled yet".into()
-                            }),
-                        },
-                    });
-                    (contents.map(Cow::Owned), source::original(&path))
+                Origin::File(path) => (module_of(source::read(&path)), source::original(&path)),
+                Origin::Uploaded(original, bytes) => {
+                    (module_of(source::decode(original.file.as_ref(), bytes)), Some(original))
                 }
             };
             submissions.push(Submission {
@@ -207,6 +216,26 @@ impl<'a> Collector<'a> {
         }
         *self.modules.entry(blake3::hash(&bytes)).insert_entry(bytes).key()
     }
+}
+
+impl Runner {
+    /// A BOT on the command line as one file to upload, with its name.
+    pub(crate) fn packed(&self, argument: &Path) -> Result<(String, Vec<u8>)> {
+        let entry = Entry { name: None, source: Source::from_argument(argument), place: None };
+        match &files::find(self, &entry, Path::new(""))?[..] {
+            [Found { name, origin: Origin::Bundled(bytes), .. }] => {
+                Ok((format!("{name}.wasm"), bytes.to_vec()))
+            }
+            [Found { origin: Origin::File(path), .. }] => source::packed(path).map_err(|error| {
+                Error::bad_input(format!("cannot read {}: {error}", path.display()), "name a bot")
+            }),
+            _ => Err(matches_several(argument)),
+        }
+    }
+}
+
+fn matches_several(argument: &Path) -> Error {
+    Error::bad_input(format!("{} matches several files", argument.display()), "name one")
 }
 
 /// A module, or the reason to quarantine its entry.

@@ -1,12 +1,13 @@
 //! Reads an entry from the disk: a module, a source file, or a folder or zip of files.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use crate::model::limits::{ENTRY_FILES, MODULE_BYTES};
 use crate::model::text::hex;
@@ -64,23 +65,49 @@ pub fn original(path: &Path) -> Option<Original> {
 
 /// The error is the reason to quarantine it.
 pub fn read(path: &Path) -> Result<Contents, String> {
-    let unreadable = |error: io::Error| format!("it cannot be read: {error}");
-    let files = match main_for(path) {
-        _ if path.is_dir() => folder(path),
-        Some(main) => file(path).map(|bytes| [(main.into(), bytes)].into()),
-        None if ending(path) == "zip" => file(path).and_then(archive),
-        None => return file(path).map(Contents::Wasm).map_err(unreadable),
-    };
-    let mut files =
-        Files::from_iter(files.map_err(unreadable)?.into_iter().map(|(path, bytes)| {
-            (
-                MAINS
-                    .into_iter()
-                    .find(|main| path.eq_ignore_ascii_case(main))
-                    .map_or(path, String::from),
-                bytes,
-            )
-        }));
+    match path.is_dir() {
+        true => source(folder(path).map_err(unreadable)?),
+        false => decode(path, file(path).map_err(unreadable)?),
+    }
+}
+
+/// The same for a file's bytes. Only the ending of its `name` counts.
+pub fn decode(name: &Path, bytes: Vec<u8>) -> Result<Contents, String> {
+    match main_for(name) {
+        Some(main) => source([(main.into(), bytes)].into()),
+        None if ending(name) == "zip" => source(archive(bytes).map_err(unreadable)?),
+        None => Ok(Contents::Wasm(bytes)),
+    }
+}
+
+/// The entry as one file, with its name. A folder becomes a zip.
+pub fn packed(path: &Path) -> io::Result<(String, Vec<u8>)> {
+    let name = super::names::spelled(path.canonicalize()?.file_name().unwrap_or_default());
+    if !path.is_dir() {
+        return Ok((name, file(path)?));
+    }
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in folder(path)? {
+        zip.start_file(path, SimpleFileOptions::default())?;
+        zip.write_all(&bytes)?;
+    }
+    Ok((name + ".zip", zip.finish()?.into_inner()))
+}
+
+fn unreadable(error: io::Error) -> String {
+    format!("it cannot be read: {error}")
+}
+
+fn source(files: Files) -> Result<Contents, String> {
+    let mut files = Files::from_iter(files.into_iter().map(|(path, bytes)| {
+        (
+            MAINS
+                .into_iter()
+                .find(|main| path.eq_ignore_ascii_case(main))
+                .map_or(path, String::from),
+            bytes,
+        )
+    }));
     for (path, bytes) in
         files.iter_mut().filter(|(path, _)| CODE_ENDINGS.contains(&&*ending(Path::new(path))))
     {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Entry, Section};
-use crate::model::{Game, Place, Result, Setup, Table, Value};
+use crate::model::{Data, Game, Place, Result, Setup, Table, Value};
 
 const ENTRIES: &str = "[\"entries/*.py\"]";
 
@@ -14,8 +14,12 @@ pub struct List {
 }
 
 impl List {
-    pub(super) fn read(list: &Value, example: &str) -> Result<Self> {
-        Ok(Self { place: list.place.clone(), entries: list.items(example, Entry::read)? })
+    pub(super) fn read(list: &Value, example: &str, may_be_empty: bool) -> Result<Self> {
+        let entries = match &list.data {
+            Data::List(items) if items.is_empty() && may_be_empty => Vec::new(),
+            _ => list.items(example, Entry::read)?,
+        };
+        Ok(Self { place: list.place.clone(), entries })
     }
 }
 
@@ -30,10 +34,12 @@ pub(super) fn example(game: &Game) -> String {
 }
 
 /// A list, or a table with one for each role under its name or its plural. Any may be left out.
-pub(super) fn read_by_role(game: &Game, lists: &Value) -> Result<Vec<List>> {
+pub(super) fn read_by_role(game: &Game, lists: &Value, may_be_empty: bool) -> Result<Vec<List>> {
     let by_role = match lists.table() {
         Ok(by_role) => by_role,
-        Err(_) if game.roles.len() == 1 => return Ok(vec![List::read(lists, ENTRIES)?]),
+        Err(_) if game.roles.len() == 1 => {
+            return Ok(vec![List::read(lists, ENTRIES, may_be_empty)?]);
+        }
         Err(_) => {
             return Err(
                 lists.error("this game has named roles", format!("write {}", example(game)))
@@ -52,9 +58,9 @@ pub(super) fn read_by_role(game: &Game, lists: &Value) -> Result<Vec<List>> {
             match (by_role.read(&role.name, Ok)?, plural) {
                 (Some(_), Some(again)) => Err(again
                     .error(format!("the {} are listed twice", role.plural), "keep only one list")),
-                (one, other) => {
-                    one.or(other).map_or(Ok(List::default()), |list| List::read(list, ENTRIES))
-                }
+                (one, other) => one
+                    .or(other)
+                    .map_or(Ok(List::default()), |list| List::read(list, ENTRIES, may_be_empty)),
             }
         });
     lists.collect()
@@ -67,7 +73,7 @@ pub(super) fn read_gauntlet(setup: &Setup, section: &Table) -> Result<Vec<List>>
         }
         Some(_) => Err(gauntlet
             .error("every entry meets the whole gauntlet", "remove `opponents`, or the gauntlet")),
-        None => read_by_role(&setup.game, gauntlet),
+        None => read_by_role(&setup.game, gauntlet, false),
     })?;
     Ok(lists.unwrap_or_else(|| vec![List::default(); setup.game.roles.len()]))
 }
@@ -83,16 +89,17 @@ impl Section {
     }
 
     /// Refuses a gauntlet that leaves some entries without opponents, or that has no entries.
-    pub(super) fn checked(self, section: &Value) -> Result<Self> {
+    pub(super) fn checked(self, section: &Value, is_house: bool) -> Result<Self> {
         let roles = &self.setup.game.roles;
         let entered = self.lists.iter().positions(|list| !list.entries.is_empty()).collect_vec();
-        if entered.is_empty() {
+        if entered.is_empty() && !is_house {
             let fix = format!("list the {} to rank, outside the gauntlet", roles[0].plural);
             return Err(section.error("this gauntlet has no entries", fix));
         }
         let mut pairs = entered.into_iter().cartesian_product(0..roles.len());
         match pairs
             .find(|&(own, other)| own != other && self.opponents_in(other).entries.is_empty())
+            .filter(|_| self.is_gauntlet())
         {
             Some((own, other)) => {
                 let (own, other) = (&roles[own].plural, &roles[other].plural);

@@ -31,6 +31,8 @@ pub struct TournamentSpec {
     grading: Option<Grading>,
     /// What its paths are relative to.
     pub(super) folder: PathBuf,
+    /// Whether it is a live contest's house field, whose lists may be empty.
+    pub(super) is_house: bool,
 }
 
 /// One game's part of the file.
@@ -72,7 +74,7 @@ impl SpecBuilder {
     ///
     /// If a tournament file with these keys would be refused.
     pub fn build(&self) -> Result<TournamentSpec> {
-        TournamentSpec::read(&Table::of_json(&self.0), Path::new("tournament"))
+        TournamentSpec::read(&Table::of_json(&self.0), Path::new("tournament"), false)
     }
 }
 
@@ -96,10 +98,14 @@ impl TournamentSpec {
     }
 
     pub(crate) fn parse(text: &str, path: &Path) -> Result<Self> {
-        Self::read(&toml::parse(text, path)?, path)
+        Self::read(&toml::parse(text, path)?, path, false)
     }
 
-    fn read(file: &Table, path: &Path) -> Result<Self> {
+    pub(crate) fn load_house(path: &Path) -> Result<Self> {
+        Self::read(&toml::parse(&toml::read_text(path)?, path)?, path, true)
+    }
+
+    fn read(file: &Table, path: &Path, is_house: bool) -> Result<Self> {
         let games = || NATIVE_GAMES.iter().map(|game| game.name);
         let own = ["name", "seed", "limits"].into_iter().chain(games());
         // A plugin game may have taken the name before it meant anything.
@@ -132,19 +138,24 @@ impl TournamentSpec {
             sections: Vec::new(),
             grading: None,
             folder: path.parent().unwrap_or(Path::new("")).into(),
+            is_house,
         };
         for game in NATIVE_GAMES {
-            spec.sections.extend(file.read(game.name, |value| read_section(game, value))?);
+            spec.sections
+                .extend(file.read(game.name, |value| read_section(game, value, is_house))?);
         }
         for value in plugins {
-            spec.sections.push(plugin::read_section(value, &spec.folder)?);
+            spec.sections.push(plugin::read_section(value, &spec.folder, is_house)?);
         }
         if spec.sections.is_empty() {
             let sections = listed(games().map(|name| format!("[{name}]")), "or");
             let problem = format!("{} names no game", path.display());
             return Err(Error::bad_input(problem, format!("add a {sections} section")));
         }
-        spec.grading = grading.map(|value| grading::read(value, &spec.sections)).transpose()?;
+        spec.grading = grading
+            .filter(|_| !is_house)
+            .map(|value| grading::read(value, &spec.sections))
+            .transpose()?;
         Ok(spec)
     }
 
@@ -196,7 +207,7 @@ fn read_limits(value: &Value) -> Result<Limits> {
     Limits::read(value.table()?)
 }
 
-fn read_section(native: &NativeGame, value: &Value) -> Result<Section> {
+fn read_section(native: &NativeGame, value: &Value, is_house: bool) -> Result<Section> {
     let (table, game) = (value.table()?, (native.describe)());
     let lists = game.roles.iter().map(|role| role.plural.as_str());
     table.allow(
@@ -208,13 +219,17 @@ fn read_section(native: &NativeGame, value: &Value) -> Result<Section> {
     let lists =
         game.roles.iter().zip(native.dialects).zip(&gauntlet).map(|((role, dialect), fixed)| {
             let example = format!("[\"builtin:{}\"]", dialect.starter);
-            let list = table.read(&role.plural, |list| List::read(list, &example))?;
-            list.or_else(|| fixed.entries.first().map(|_| List::default())).ok_or_else(|| {
-                let problem = format!("[{}] lists no {}", game.name, role.plural);
-                value.error(problem, format!("add a line such as `{} = {example}`", role.plural))
-            })
+            let list = table.read(&role.plural, |list| List::read(list, &example, is_house))?;
+            list.or_else(|| (is_house || !fixed.entries.is_empty()).then(List::default)).ok_or_else(
+                || {
+                    let problem = format!("[{}] lists no {}", game.name, role.plural);
+                    value
+                        .error(problem, format!("add a line such as `{} = {example}`", role.plural))
+                },
+            )
         });
-    Section { lists: lists.collect::<Result<_>>()?, gauntlet, setup, folder: None }.checked(value)
+    let section = Section { lists: lists.collect::<Result<_>>()?, gauntlet, setup, folder: None };
+    section.checked(value, is_house)
 }
 
 /// A key that is unknown here may be right in another section.

@@ -136,7 +136,7 @@ pub(super) fn has_key(section: &Value, key: &str) -> bool {
     section.table().is_ok_and(|table| table.0.iter().any(|own| own.key.eq_ignore_ascii_case(key)))
 }
 
-pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section> {
+pub(super) fn read_section(value: &Value, relative_to: &Path, is_house: bool) -> Result<Section> {
     let (table, name) = (value.table()?, value.key.to_ascii_lowercase());
     if name.is_empty()
         || name.len() > 64
@@ -162,9 +162,10 @@ pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section>
 
     let (gauntlet, example) = (lists::read_gauntlet(&setup, table)?, lists::example(&setup.game));
     let lists = table.read("bots", |bots| {
-        let lists = lists::read_by_role(&setup.game, bots)?;
+        let lists = lists::read_by_role(&setup.game, bots, is_house)?;
         match (0..lists.len())
             .find(|&role| lists[role].entries.is_empty() && gauntlet[role].entries.is_empty())
+            .filter(|_| !is_house)
         {
             Some(role) => Err(bots.error(
                 format!("no {} is listed", setup.game.roles[role].name),
@@ -173,11 +174,12 @@ pub(super) fn read_section(value: &Value, relative_to: &Path) -> Result<Section>
             None => Ok(lists),
         }
     })?;
-    let lists = lists.ok_or_else(|| {
+    let none = || is_house.then(|| vec![List::default(); setup.game.roles.len()]);
+    let lists = lists.or_else(none).ok_or_else(|| {
         value.error(
             format!("[{name}] lists no bots"),
             format!("add a line such as `bots = {example}`"),
         )
     })?;
-    Section { setup, lists, gauntlet, folder: Some(folder) }.checked(value)
+    Section { setup, lists, gauntlet, folder: Some(folder) }.checked(value, is_house)
 }

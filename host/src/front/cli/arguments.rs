@@ -172,12 +172,16 @@ fn ranking() -> impl TypedValueParser<Value = Ranking> {
 pub struct Jobs {
     /// How many games to play at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(JOBS)))]
-    jobs: Option<u32>,
+    pub jobs: Option<u32>,
 }
 
 impl Jobs {
     pub fn runner(&self) -> Runner {
-        self.jobs.into_iter().fold(console::runner(), |runner, jobs| runner.jobs(jobs as usize))
+        self.given_to(console::runner())
+    }
+
+    pub fn given_to(&self, runner: Runner) -> Runner {
+        self.jobs.into_iter().fold(runner, |runner, jobs| runner.jobs(jobs as usize))
     }
 }
 
@@ -195,6 +199,19 @@ pub struct Purpose {
 impl Purpose {
     pub fn wanted<'a>(&'a self, spec: Option<&'a TournamentSpec>) -> Wanted<'a> {
         Wanted { game: self.game.as_deref(), role: self.role.as_deref(), spec }
+    }
+}
+
+/// Where a contest server is reached, without a path.
+pub fn address(text: &str) -> Result<String, String> {
+    let uri: Option<axum::http::Uri> =
+        text.trim().split('#').next().and_then(|uri| uri.parse().ok());
+    match uri.as_ref().map(|uri| (uri.scheme_str(), uri.authority())) {
+        Some((Some(scheme @ ("http" | "https")), Some(host))) => Ok(format!("{scheme}://{host}")),
+        _ => {
+            Err("write an address such as https://contest.example.org or http://127.0.0.1:8080"
+                .into())
+        }
     }
 }
 

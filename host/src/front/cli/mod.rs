@@ -9,6 +9,7 @@ mod completions;
 mod feedback;
 mod games;
 mod grade;
+mod invite;
 mod judge;
 mod merge;
 mod new;
@@ -17,10 +18,13 @@ mod play;
 mod print;
 mod replay;
 mod run;
+mod serve;
 mod setup;
 mod show;
 mod stdio;
+mod submit;
 mod verify;
+mod work;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -30,7 +34,7 @@ use clap::{Parser, Subcommand};
 
 use crate::front::interrupt;
 use crate::model::limits::THREAD_STACK_BYTES;
-use crate::model::{Error, Problem, Result};
+use crate::model::{Error, ErrorKind, Problem, Result};
 use crate::report::error_text;
 use crate::sandbox::{ABI_VERSION, Revision, WASMTIME};
 use crate::store;
@@ -69,6 +73,9 @@ enum Command {
     Collect(collect::Collect),
     Grade(grade::Grade),
     Feedback(feedback::Feedback),
+    Serve(serve::Serve),
+    Invite(invite::Invite),
+    Submit(submit::Submit),
     Play(play::Play),
     Judge(judge::Judge),
     Stdio(stdio::Stdio),
@@ -78,6 +85,8 @@ enum Command {
     Games(games::Games),
     Setup(setup::Setup),
     Completions(completions::Completions),
+    #[command(hide = true)]
+    Work(work::Work),
 }
 
 impl Command {
@@ -96,6 +105,10 @@ impl Command {
             Self::Collect(command) => done(command.run(out)),
             Self::Grade(command) => done(command.run(out)),
             Self::Feedback(command) => done(command.run(out)),
+            Self::Serve(command) => done(command.run(out)),
+            Self::Invite(command) => done(command.run(out)),
+            Self::Submit(command) => command.run(out),
+            Self::Work(command) => done(command.run(out)),
             Self::Play(command) => done(command.run(out)),
             Self::Judge(command) => command.run(out),
             Self::Stdio(command) => command.run(out),
@@ -112,7 +125,10 @@ impl Command {
 /// watches for signals and may exit.
 pub fn main() -> ExitCode {
     let Cli { command } = Cli::parse();
-    let has_verdict = matches!(command, Command::Verify(_) | Command::Check(_) | Command::Judge(_));
+    let has_verdict = matches!(
+        command,
+        Command::Verify(_) | Command::Check(_) | Command::Judge(_) | Command::Submit(_)
+    );
     let run = move || {
         interrupt::watch()?;
         let mut out = BufWriter::new(io::stdout());
@@ -127,9 +143,9 @@ pub fn main() -> ExitCode {
         Err(error) => ExitCode::from(match error.problem() {
             Problem::OutputClosed => u8::from(has_verdict),
             Problem::Cancelled => interrupt::exit(),
-            problem => {
+            _ => {
                 let _ = write!(anstream::stderr(), "{}", error_text(&error));
-                if matches!(problem, Problem::BadInput { .. }) { 2 } else { 1 }
+                if error.kind() == ErrorKind::BadInput { 2 } else { 1 }
             }
         }),
     }

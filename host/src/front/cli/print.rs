@@ -10,7 +10,7 @@ use crate::model::{GameId, Result};
 use crate::report::{Format, Output, Page, Report};
 
 pub fn report(results: &Results) -> Result<Report<'_>> {
-    Ok(Report { tournament: &results.tournament, standings: results.standings()? })
+    Ok(Report { tournament: &results.tournament, standings: results.standings()?.into() })
 }
 
 /// Gives how many games are void, and the first of them.

@@ -2,13 +2,13 @@
 
 mod plugin;
 
-pub use plugin::{game, plugin_bot};
+pub use plugin::{game, plugin_bot, rules};
 
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::engine::{BUNDLED, Bundled};
+use crate::engine::{BUNDLED, Bundled, GameFolder};
 use crate::games::NativeRole;
 use crate::model::{Error, Result};
 
@@ -49,6 +49,21 @@ const RESERVED: &str = "abstract alloc as async await become box break build con
     deps do dyn else enum examples extern false final fn for gen if impl in incremental let loop macro \
     match mod move mut override priv proc_macro pub ratrace_sdk ref return self static std struct super \
     test trait true try type typeof unsafe unsized use virtual where while yield aux con nul prn";
+
+/// The sample bots for `role` that are one file each, with names for them. `None` is a native game.
+pub fn starters(game: Option<&GameFolder>, role: &str) -> Vec<(String, String)> {
+    let named =
+        |(template, text): (Template, String)| (template.file().replace("main", role), text);
+    let own = SOURCES.iter().find(|(name, _)| *name == role && game.is_none());
+    let (_, sources) = own.unwrap_or(&SOURCES[SOURCES.len() - 1]);
+    let general = [Template::Python, Template::Js, Template::Cpp]
+        .map(|own| (own, sources[own as usize].into()));
+    game.and_then(plugin::starter)
+        .map_or(general.to_vec(), |own| vec![own])
+        .into_iter()
+        .map(named)
+        .collect()
+}
 
 fn name_of(folder: &Path) -> String {
     let absolute =

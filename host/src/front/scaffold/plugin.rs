@@ -31,18 +31,20 @@ pub fn plugin_bot(game: GameFolder, language: Option<Template>, folder: &Path) -
         (template, SOURCES[SOURCES.len() - 1].1[template as usize].into())
     });
     let name = name_of(folder);
-    let rules = game
-        .bundled
-        .map(|game| game.rules.into())
-        .or_else(|| fs::read_to_string(game.path.join("rules.md")).ok());
+    let rules = rules(&game);
     let mut files =
         bot_files(template, &name, source, tournament_file(game, &own_entry(template, &name))?);
     files.extend(rules.map(|rules| ("rules.md".into(), rules)));
     write_all(folder, &files).map(|()| template)
 }
 
+pub fn rules(game: &GameFolder) -> Option<String> {
+    let own = || fs::read_to_string(game.path.join("rules.md")).ok();
+    game.bundled.map(|game| game.rules.into()).or_else(own)
+}
+
 /// Its sample bot, if that is one source file.
-fn starter(game: &GameFolder) -> Option<(Template, String)> {
+pub(super) fn starter(game: &GameFolder) -> Option<(Template, String)> {
     let Some(Source::Path(path)) = game.starter.as_ref().map(|entry| &entry.source) else {
         return game.bundled.map(|game| (Template::Python, game.starter.into()));
     };

@@ -234,12 +234,12 @@ impl Story for Transcript {
         );
     }
 
-    fn keep_private(&mut self, own: Option<usize>) {
+    fn keep_private(&mut self, own: &[usize]) {
         // The line that earned a foul may be a stray print, and so as private as a log.
         let mut is_fouled = [false; MOST_SEATS];
         let is_kept = |line: &Line| match (line.seat, line.kind) {
             (None, _) => false,
-            (seat, _) if seat == own => true,
+            (Some(seat), _) if own.contains(&seat) => true,
             (Some(seat), Kind::Foul) => {
                 is_fouled[seat] = true;
                 false

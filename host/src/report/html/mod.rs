@@ -1,9 +1,10 @@
-//! Pages that need nothing beside them: no network, no other file.
+//! Pages. A report needs nothing beside it: no network, no other file. The server's are in [`site`].
 
 mod feedback;
 mod film;
 mod heat_map;
 mod page;
+pub mod site;
 
 pub use page::Page;
 
@@ -11,6 +12,7 @@ use std::io::Write;
 
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Document;
 use crate::engine::Replay;
@@ -19,27 +21,50 @@ use crate::model::{Error, Result};
 
 /// What all of a page's games may take, which keeps it under 5 MB.
 const FILM_BYTES: usize = 3_000_000;
+const STYLE: &str = include_str!("style.css");
+const VIEWER: &str = include_str!("viewer.js");
+
+/// Each by its path, in which `.html` turns escaping on.
+macro_rules! templates {
+    ($($path:literal),*) => { [$(($path, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/report/html/", $path)))),*] };
+}
+use templates;
+
+/// With the parts that all pages share.
+fn environment(
+    own: impl IntoIterator<Item = (&'static str, &'static str)>,
+) -> Environment<'static> {
+    let mut environment = Environment::new();
+    for (name, text) in
+        templates!["blocks.html", "division.html", "viewer.html"].into_iter().chain(own)
+    {
+        environment.add_template(name, text).expect("our templates are valid");
+    }
+    environment.add_filter("printable", |text: &str| printable(text).into_owned());
+    environment
+        .add_filter("query", |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string());
+    environment
+}
+
+fn fill(environment: &Environment, template: &str, context: Value) -> Result<String> {
+    let page = environment.get_template(template).and_then(|template| template.render(context));
+    page.map_err(|error| Error::fault(format!("cannot make the page: {error:#}")))
+}
 
 fn render(template: &str, context: Value, out: &mut dyn Write) -> Result<()> {
-    let render = || {
-        let mut environment = Environment::new();
-        // The `.html` in a name turns escaping on.
-        environment.add_template("base.html", include_str!("base.html"))?;
-        environment.add_template("document.html", include_str!("document.html"))?;
-        environment.add_template("feedback.html", include_str!("feedback.html"))?;
-        environment.add_template("report.html", include_str!("report.html"))?;
-        environment.add_template("viewer.html", include_str!("viewer.html"))?;
-        environment.add_template("replay.html", include_str!("replay.html"))?;
-        environment.add_global("style", Value::from_safe_string(include_str!("style.css").into()));
-        environment.add_global("script", Value::from_safe_string(include_str!("viewer.js").into()));
-        environment
-            .add_global("map_script", Value::from_safe_string(include_str!("heat_map.js").into()));
-        environment.add_filter("printable", |text: &str| printable(text).into_owned());
-        environment.get_template(template)?.render(context)
-    };
-    let page =
-        render().map_err(|error| Error::fault(format!("cannot make the page: {error:#}")))?;
-    Ok(writeln!(out, "{page}")?)
+    let mut environment = environment(templates![
+        "base.html",
+        "document.html",
+        "feedback.html",
+        "replay.html",
+        "report.html"
+    ]);
+    for (name, text) in
+        [("style", STYLE), ("script", VIEWER), ("map_script", include_str!("heat_map.js"))]
+    {
+        environment.add_global(name, Value::from_safe_string(text.into()));
+    }
+    Ok(writeln!(out, "{}", fill(&environment, template, context)?)?)
 }
 
 pub fn write_document(document: &Document, out: &mut dyn Write) -> Result<()> {

@@ -55,20 +55,13 @@ impl<'a> Page<'a> {
     ) -> Result<Self> {
         let (divisions, forfeits, games, labels) = Default::default();
         let mut page = Self { report, divisions, forfeits, games, labels };
-        for (number, division) in report.tournament.divisions.iter().enumerate() {
+        for number in 0..report.standings.len() {
             let boards = report.boards_of(number).filter(|board| !board.rows().is_empty());
             let leaderboards: Vec<Value> =
                 boards.map(|board| page.add_board(board, &mut profiles)).collect::<Result<_>>()?;
             page.divisions.push(context! {
-                title => report.tournament.title_of(number),
-                settings => settings_text(division),
-                scoring => division.setup.game.scoring.as_str(),
-                unfinished => report.unfinished_text(number),
-                field => field_text(division),
-                voids => report.void_text(number),
-                coverage => report.coverage_text(number),
-                leaderboards,
                 heat_map => report.crossed(number).map_or(Value::UNDEFINED, heat_map),
+                ..division(report, number, leaderboards)
             });
         }
         Ok(page)
@@ -127,6 +120,21 @@ impl<'a> Page<'a> {
     }
 }
 
+pub(super) fn division(report: &Report, number: usize, leaderboards: Vec<Value>) -> Value {
+    let division = &report.tournament.divisions[number];
+    context! {
+        number => number + 1,
+        title => report.tournament.title_of(number),
+        settings => settings_text(division),
+        scoring => division.setup.game.scoring.as_str(),
+        unfinished => report.unfinished_text(number),
+        field => field_text(division),
+        voids => report.void_text(number),
+        coverage => report.coverage_text(number),
+        leaderboards,
+    }
+}
+
 fn forfeit_rows(board: Board, row: &Row, profile: &Profile) -> Vec<Value> {
     let rows = profile.forfeits.iter().map(|(reason, (count, seated))| {
         context! {
@@ -140,7 +148,8 @@ fn forfeit_rows(board: Board, row: &Row, profile: &Profile) -> Vec<Value> {
     rows.collect()
 }
 
-fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
+/// The first rows get a histogram, as far as there are `profiles`.
+pub(super) fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
     let span = |row: &Row| row.gap_ci95.unwrap_or([row.gap; 2]);
     let axis = Axis::covering(board.rows().iter().flat_map(span));
     let used_bins = || profiles.iter().flat_map(|profile| profile.histogram.keys().copied());
@@ -165,17 +174,17 @@ fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
         context! { percent, label => Score(rounded(*bin_range(bins.start() + column as i32).start() as f64 * board.game().score_step())).to_string() }
     });
     context! {
-           title => board.title(),
-           games => board.games_text(),
-           unit => board.game().unit.as_str(),
-           rows => Vec::from_iter(rows),
-           ticks => axis.ticks(),
-    disasters => board.disasters(),
-    remarks => board.remarks(),
-    places => places(board),
-           bin_ticks => Vec::from_iter(bin_ticks),
-           bin_count,
-       }
+        title => board.title(),
+        games => board.games_text(),
+        unit => board.game().unit.as_str(),
+        rows => Vec::from_iter(rows),
+        ticks => axis.ticks(),
+        disasters => board.disasters(),
+        remarks => board.remarks(),
+        places => places(board),
+        bin_ticks => Vec::from_iter(bin_ticks),
+        bin_count,
+    }
 }
 
 /// A histogram as an SVG path, one unit to a bin and 100 to the tallest bar.

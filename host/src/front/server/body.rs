@@ -1,0 +1,118 @@
+//! Receiving an upload within its limits.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Request};
+use http_body_util::BodyExt;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::{App, turn};
+use crate::engine::Opening;
+use crate::front::console::note;
+use crate::model::limits::{KIB, MODULE_BYTES};
+use crate::model::text::{printable, size};
+use crate::model::{Denial, Error, Person, Result, Upload};
+
+/// For a form's other fields.
+const SLACK_BYTES: usize = 64 * KIB;
+/// A client that is still sending reads no reply, so this much of what is too large is heard out.
+const HEARD_OUT_BYTES: usize = 8 * MODULE_BYTES;
+const LONGEST_UPLOAD: Duration = Duration::from_secs(300);
+
+/// Each person's uploads are received one at a time, so nobody can fill the memory or hold up another.
+#[derive(Default)]
+pub struct Turns(Mutex<HashMap<i64, Arc<Semaphore>>>);
+
+pub struct Received {
+    pub bytes: Bytes,
+    pub turn: OwnedSemaphorePermit,
+}
+
+/// By name, each field's file name if it has one, and its bytes.
+pub type Fields = HashMap<String, (Option<String>, Bytes)>;
+
+fn too_large() -> Error {
+    Error::denied(Denial::TooLarge, format!("the file is over the limit of {}", size(MODULE_BYTES)))
+}
+
+fn broken(error: impl std::fmt::Display) -> Error {
+    Error::denied(Denial::Invalid, format!("the upload did not arrive whole: {error}"))
+}
+
+impl Turns {
+    pub async fn receive(&self, sender: &Person, mut body: Body) -> Result<Received> {
+        let new = || Arc::new(Semaphore::new(1));
+        let own = self
+            .0
+            .lock()
+            .expect("nothing panics with it")
+            .entry(sender.id)
+            .or_insert_with(new)
+            .clone();
+        let turn = turn(&own).await?;
+        let (mut bytes, mut heard) = (Vec::new(), 0);
+        let listen = async {
+            while heard < HEARD_OUT_BYTES
+                && let Some(frame) = body.frame().await
+            {
+                let data = frame.map_err(broken)?.into_data().unwrap_or_default();
+                heard += data.len();
+                if heard <= MODULE_BYTES + SLACK_BYTES {
+                    bytes.extend_from_slice(&data);
+                }
+            }
+            Ok::<(), Error>(())
+        };
+        tokio::time::timeout(LONGEST_UPLOAD, listen).await.map_err(broken)??;
+        (heard == bytes.len()).then(|| Received { bytes: bytes.into(), turn }).ok_or_else(too_large)
+    }
+
+    /// The same for a form with a file in it.
+    pub async fn receive_form(
+        &self,
+        sender: &Person,
+        request: Request,
+    ) -> Result<(Fields, Received)> {
+        let (parts, body) = request.into_parts();
+        let received = self.receive(sender, body).await?;
+        let mut request = Request::from_parts(parts, received.bytes.clone().into());
+        DefaultBodyLimit::disable().apply(&mut request);
+        let (mut form, mut fields) =
+            (Multipart::from_request(request, &()).await.map_err(broken)?, Fields::new());
+        while let Some(field) = form.next_field().await.map_err(broken)? {
+            let (name, file) =
+                (field.name().unwrap_or_default().into(), field.file_name().map(String::from));
+            fields.insert(name, (file, field.bytes().await.map_err(broken)?));
+        }
+        Ok((fields, received))
+    }
+}
+
+/// Stores it, and wakes the queue.
+pub async fn hand_in(
+    app: &App,
+    owner: Person,
+    opening: Opening,
+    file: String,
+    received: Received,
+) -> Result<Upload> {
+    if received.bytes.len() > MODULE_BYTES {
+        return Err(too_large());
+    }
+    app.blocking(move |app| {
+        let Received { bytes, turn: _held } = received;
+        let upload = app.contest.registry()?.hand_in(
+            &owner,
+            &opening,
+            (&file, &bytes),
+            app.uploads_a_minute,
+        )?;
+        app.queue.wake();
+        note!("entry {}: {} from {}", upload.id, printable(&upload.original.file), upload.bot);
+        Ok(upload)
+    })
+    .await
+}

@@ -1,0 +1,207 @@
+//! The pages for anyone, and for entrants.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use axum::Form;
+use axum::extract::{Path, Query, Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect, Response};
+use serde::Deserialize;
+
+use super::access::{Member, Visitor, set_cookie};
+use super::body::{self, Received};
+use super::queue::Published;
+use super::reply::{download, not_found, typed};
+use super::{App, Server};
+use crate::engine::{Job, Key};
+use crate::model::{Result, Upload};
+use crate::report::site::{self, Content, GameRow, Progress};
+
+const GAMES_A_PAGE: usize = 100;
+/// The most uploads that a page lists.
+pub const LISTED: usize = 100;
+/// The most uploads on a page whose games are counted.
+const COUNTED: usize = 16;
+const LONGEST_REPLAY: Duration = Duration::from_secs(60);
+
+#[derive(Deserialize)]
+pub struct Named {
+    #[serde(alias = "bot")]
+    name: String,
+    #[serde(default)]
+    page: u32,
+}
+
+pub async fn standings(visitor: Visitor, State(app): State<App>) -> Result<Response> {
+    app.blocking(move |app| app.page(&visitor, &Content::Standings { html: &app.published().html }))
+        .await
+}
+
+pub async fn asset(Path(name): Path<String>) -> Result<Response> {
+    site::asset(&name)
+        .map(|(media_type, text)| typed(media_type, text))
+        .ok_or_else(|| not_found("file"))
+}
+
+pub async fn rules(visitor: Visitor, State(app): State<App>) -> Result<Response> {
+    app.blocking(move |app| {
+        let (rules, limits) = (&app.rules, app.published().report().conditions_text());
+        app.page(&visitor, &Content::Rules { html: &rules.html, starters: &rules.starters, limits })
+    })
+    .await
+}
+
+pub async fn starter(
+    State(app): State<App>,
+    Path((game, file)): Path<(String, String)>,
+) -> Result<Response> {
+    let starter =
+        app.rules.starters.iter().find(|starter| starter.game == game && starter.file == file);
+    let starter = starter.ok_or_else(|| not_found("starter"))?;
+    Ok(download(&file, "text/plain; charset=utf-8", starter.text.clone()))
+}
+
+impl Published {
+    fn check_has(&self, name: &str) -> Result<()> {
+        let mut bots = self.ladder.tournament.all_entrants();
+        bots.any(|bot| bot.name == name)
+            .then_some(())
+            .ok_or_else(|| not_found("bot in the standings"))
+    }
+}
+
+pub async fn bot(
+    visitor: Visitor,
+    State(app): State<App>,
+    Query(Named { name, .. }): Query<Named>,
+) -> Result<Response> {
+    app.in_turn(&app.long_reads, move |app| {
+        let published = app.published();
+        published.check_has(&name)?;
+        let (report, results) = (published.report(), app.contest.results(&published.ladder)?);
+        let profiles = report.subjects_named(&name).map(|subject| results.profile(subject));
+        let is_own = published.ladder.is_own(&name, visitor.person.as_ref());
+        app.page(&visitor, &report.bot_page(&name, &profiles.collect::<Result<Vec<_>>>()?, is_own))
+    })
+    .await
+}
+
+pub async fn games(
+    visitor: Visitor,
+    State(app): State<App>,
+    Query(Named { name, page }): Query<Named>,
+) -> Result<Response> {
+    app.in_turn(&app.long_reads, move |app| {
+        let (published, page) = (app.published(), page as usize);
+        published.check_has(&name)?;
+        let results = app.contest.results(&published.ladder)?;
+        let games = results.some_games_of(&name, page * GAMES_A_PAGE, GAMES_A_PAGE + 1)?;
+        let (has_more, games) =
+            (games.len() > GAMES_A_PAGE, games.iter().take(GAMES_A_PAGE).map(GameRow::of));
+        app.page(&visitor, &Content::Games { name: &name, games: games.collect(), page, has_more })
+    })
+    .await
+}
+
+pub async fn game(
+    visitor: Visitor,
+    State(app): State<App>,
+    Path(id): Path<String>,
+) -> Result<Response> {
+    let id = id.parse().map_err(|_| not_found("game"))?;
+    app.in_turn(&app.replays[usize::from(visitor.person.is_some())], move |app| {
+        let ladder = &app.published().ladder;
+        let job = Job::replay(ladder, id, ladder.own_seats(id, visitor.person.as_ref())?);
+        app.page(&visitor, &Content::Game(app.workers.watch(&job, LONGEST_REPLAY)?))
+    })
+    .await
+}
+
+pub async fn join(visitor: Visitor, State(app): State<App>) -> Result<Response> {
+    app.blocking(move |app| app.page(&visitor, &Content::Join {})).await
+}
+
+type Fields = Form<HashMap<String, String>>;
+
+pub async fn sign_in(
+    State(app): State<App>,
+    headers: HeaderMap,
+    Form(mut form): Fields,
+) -> Result<Response> {
+    app.blocking(move |app| {
+        let registry = app.contest.registry()?;
+        let cookie = registry.sign_in(&form.remove("token").unwrap_or_default())?;
+        let is_organiser = registry.known(&Key::Cookie(cookie.clone()))?.is_organiser;
+        let home = Redirect::to(if is_organiser { "/organiser" } else { "/entries" });
+        Ok(([(SET_COOKIE, set_cookie(Some(&cookie), &headers))], home).into_response())
+    })
+    .await
+}
+
+pub async fn sign_out(
+    Member(_, visitor): Member,
+    State(app): State<App>,
+    headers: HeaderMap,
+    Form(form): Fields,
+) -> Result<Response> {
+    visitor.check_csrf(form.get("csrf").map_or("", String::as_str))?;
+    app.blocking(move |app| {
+        app.contest.registry()?.remove_session(&visitor.cookie.unwrap_or_default())
+    })
+    .await?;
+    Ok(([(SET_COOKIE, set_cookie(None, &headers))], Redirect::to("/")).into_response())
+}
+
+impl Server {
+    /// The first of `uploads`, each with how far it has got.
+    pub(super) fn progress(&self, uploads: impl IntoIterator<Item = Upload>) -> Vec<Progress> {
+        let ladder = &self.published().ladder;
+        let uploads = uploads.into_iter().take(LISTED).enumerate().map(|(position, upload)| {
+            let games_left =
+                (position < COUNTED).then(|| self.contest.games_left(&upload, ladder).ok()?);
+            Progress { games_left: games_left.flatten(), upload }
+        });
+        uploads.collect()
+    }
+}
+
+pub async fn entries(Member(person, visitor): Member, State(app): State<App>) -> Result<Response> {
+    app.blocking(move |app| {
+        let registry = app.contest.registry()?;
+        let own = registry.history(&person)?.into_iter().filter(|upload| upload.owner == person.id);
+        let (openings, refusal) = (&app.contest.openings[..], registry.closure_for(&person)?);
+        app.page(&visitor, &Content::Entries { openings, refusal, uploads: app.progress(own) })
+    })
+    .await
+}
+
+pub async fn hand_in(
+    Member(person, visitor): Member,
+    State(app): State<App>,
+    request: Request,
+) -> Result<Redirect> {
+    let (mut fields, whole) = app.bodies.receive_form(&person, request).await?;
+    let (file, bytes) = fields.remove("file").unwrap_or_default();
+    let text = |name: &str| fields.get(name).and_then(|(_, bytes)| str::from_utf8(bytes).ok());
+    visitor.check_csrf(text("csrf").unwrap_or_default())?;
+    let (game, role) = text("opening").and_then(|both| both.split_once('/')).unzip();
+    let opening = app.contest.opening(game, role)?.clone();
+    body::hand_in(&app, person, opening, file.unwrap_or_default(), Received { bytes, ..whole })
+        .await?;
+    Ok(Redirect::to("/entries"))
+}
+
+pub async fn file(
+    Member(person, _): Member,
+    State(app): State<App>,
+    Path(id): Path<i64>,
+) -> Result<Response> {
+    app.in_turn(&app.long_reads, move |app| {
+        let registry = app.contest.registry()?;
+        let upload = registry.upload_for(&person, id)?;
+        Ok(download(&upload.original.file, "application/octet-stream", registry.bytes_of(&upload)?))
+    })
+    .await
+}

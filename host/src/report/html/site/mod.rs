@@ -1,0 +1,153 @@
+//! The live contest's pages. They share the report's look, and take their style and scripts from
+//! the server, so that a policy can forbid all that is inline.
+
+mod markdown;
+mod results;
+
+pub use markdown::rules;
+pub use results::{GameRow, Viewer};
+
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::{STYLE, VIEWER, environment, fill, templates};
+use crate::engine::{Invitation, Opening};
+use crate::model::text::grouped;
+use crate::model::{Calendar, Person, Result, Upload};
+use crate::report::Document;
+
+static ENVIRONMENT: LazyLock<Environment> = LazyLock::new(|| {
+    let mut environment = environment(templates![
+        "site/bot.html",
+        "site/boards.html",
+        "site/entries.html",
+        "site/game.html",
+        "site/games.html",
+        "site/invitations.html",
+        "site/join.html",
+        "site/layout.html",
+        "site/message.html",
+        "site/organiser.html",
+        "site/parts.html",
+        "site/rules.html",
+        "site/standings.html"
+    ]);
+    environment.add_global("is_served", true);
+    environment
+        .add_filter("time", |time: &str| time.parse().map(Calendar::text).unwrap_or_default());
+    environment.add_filter("grouped", |number: u64| grouped(number));
+    environment
+});
+
+/// Its media type and its text.
+pub fn asset(name: &str) -> Option<(&'static str, &'static str)> {
+    Some(match name {
+        "style.css" => ("text/css", STYLE),
+        "site.css" => ("text/css", include_str!("site.css")),
+        "viewer.js" => ("text/javascript", VIEWER),
+        "site.js" => ("text/javascript", include_str!("site.js")),
+        _ => return None,
+    })
+}
+
+/// What every page shows around its own part.
+#[derive(Serialize)]
+pub struct Frame<'a> {
+    pub contest: &'a str,
+    pub visitor: Option<&'a Person>,
+    /// What the visitor's forms must send back.
+    pub csrf: Option<String>,
+    /// Why entries are closed, if they are.
+    pub closure: Option<String>,
+    pub deadline: Option<Timestamp>,
+    pub is_final_called: bool,
+    pub is_final_played: bool,
+}
+
+/// A page's own part. A field called `html` holds markup that this module made.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Content<'a> {
+    Standings {
+        html: &'a str,
+    },
+    Rules {
+        html: &'a str,
+        limits: String,
+        starters: &'a [Starter],
+    },
+    Join {},
+    Entries {
+        openings: &'a [Opening],
+        refusal: Option<String>,
+        uploads: Vec<Progress>,
+    },
+    Organiser {
+        people: Vec<Person>,
+        queue: Vec<Progress>,
+        uploads: Vec<Progress>,
+        trouble: Option<String>,
+    },
+    Invitations {
+        invitations: Vec<Invitation>,
+    },
+    Bot {
+        name: &'a str,
+        blocks: Document,
+        forfeits: Vec<GameRow>,
+        worst: Vec<GameRow>,
+    },
+    Games {
+        name: &'a str,
+        games: Vec<GameRow>,
+        page: usize,
+        has_more: bool,
+    },
+    Game(Viewer),
+    Message {
+        title: &'a str,
+        text: &'a str,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Progress {
+    #[serde(flatten)]
+    pub upload: Upload,
+    pub games_left: Option<u64>,
+}
+
+/// A sample bot to download.
+#[derive(Serialize)]
+pub struct Starter {
+    pub game: String,
+    pub file: String,
+    #[serde(skip)]
+    pub text: String,
+}
+
+impl Frame<'_> {
+    pub fn around(&self, content: &Content) -> Result<String> {
+        let template = match content {
+            Content::Standings { .. } => "site/standings.html",
+            Content::Rules { .. } => "site/rules.html",
+            Content::Join {} => "site/join.html",
+            Content::Entries { .. } => "site/entries.html",
+            Content::Organiser { .. } => "site/organiser.html",
+            Content::Invitations { .. } => "site/invitations.html",
+            Content::Bot { .. } => "site/bot.html",
+            Content::Games { .. } => "site/games.html",
+            Content::Game(_) => "site/game.html",
+            Content::Message { .. } => "site/message.html",
+        };
+        fill(
+            &ENVIRONMENT,
+            template,
+            context! { frame => Serde(self), ..Value::from(Serde(content)) },
+        )
+    }
+}
