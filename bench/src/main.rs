@@ -1,6 +1,7 @@
 //! Measures ratrace end to end, with its database on, against yardsticks timed in the same run.
 
 mod bare;
+mod class;
 mod compile;
 mod fuel;
 mod operators;
@@ -8,6 +9,7 @@ mod plugins;
 mod rankings;
 mod rig;
 mod scale;
+mod server;
 mod sources;
 mod speed;
 
@@ -39,6 +41,8 @@ enum Part {
     Plugins,
     Rankings,
     Draw,
+    Class,
+    Server,
     Fuel,
     Compile,
 }
@@ -57,6 +61,8 @@ fn main() {
             Part::Plugins => plugins::games(&rig, &python),
             Part::Rankings => rankings::stability(&rig),
             Part::Draw => rankings::large_draw(&rig),
+            Part::Class => class::zip_to_marks(&rig),
+            Part::Server => server::under_load(&rig),
             Part::Fuel => fuel::prices(&rig),
             Part::Compile => compile::worst_cases(&rig),
         }

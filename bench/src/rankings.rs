@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use crate::rig::{Rig, project};
+use crate::rig::{Rig, project, variant};
 
 const SEEDS: usize = 10;
 const RANKINGS: [&str; 4] = ["--ranking mean", "--cap 100", "--ranking points", "--ranking rating"];
@@ -65,13 +65,8 @@ pub fn stability(rig: &Rig) {
 }
 
 pub fn large_draw(rig: &Rig) {
-    let module = fs::read(project("host/bundled/gambler.wasm")).unwrap();
-    for number in 0..2_000u16 {
-        // A custom section makes each one a module of its own.
-        rig.write(
-            &format!("{number}.wasm"),
-            [&module, &[0, 3, 0][..], &number.to_le_bytes()].concat(),
-        );
+    for number in 0..2_000 {
+        rig.write(&format!("{number}.wasm"), variant("gambler", number));
     }
     let run = rig.run("[connect-four]\nopponents = 10\nranking = 'rating'\nbots = ['*.wasm']");
     let (show, bytes) =

@@ -24,6 +24,12 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+/// A bundled bot with a custom section, which makes it a module of its own.
+pub fn variant(bot: &str, number: u16) -> Vec<u8> {
+    let module = fs::read(project(&format!("host/bundled/{bot}.wasm"))).unwrap();
+    [&module, &[0, 3, 0][..], &number.to_le_bytes()].concat()
+}
+
 /// Runs `work`, and any process that it starts, on `count` cores.
 pub fn on_cores<T>(count: usize, work: impl FnOnce() -> T) -> T {
     let (all, mut some) = (sched_getaffinity(None).unwrap(), CpuSet::new());
@@ -96,6 +102,13 @@ impl Rig {
             .arg(&self.ratrace)
             .args(arguments.split(' '));
         command.current_dir(self.path("")).env("XDG_CACHE_HOME", self.path("cache"));
+        command
+    }
+
+    /// The same, without GNU time between us and it.
+    pub fn direct(&self, arguments: &str) -> Command {
+        let mut command = Command::new(&self.ratrace);
+        command.args(arguments.split(' ')).current_dir(self.path("")).env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

@@ -1,9 +1,7 @@
 import json
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 BUNDLED = Path(__file__).parents[2] / "bundled"
 HOSTILE = "</script><img src=x>"
@@ -25,12 +23,6 @@ def desk(tmp_path_factory, ratrace):
     (folder / "tournament.toml").write_text(TOURNAMENT)
     (folder / "report.html").write_bytes(ratrace(folder, "run", "--format=html"))
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -1,0 +1,143 @@
+import csv
+import subprocess
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+HOSTILE = "</script><img src=x>"
+TOURNAMENT = f"""
+name = "{HOSTILE}"
+seed = "the secret of the ladder"
+[fluffy-cat]
+games = 5
+max-rounds = 200
+mice = ["builtin:drifter"]
+cats = ["builtin:tracker"]
+"""
+PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
+
+expect.set_options(timeout=120_000)
+
+
+@pytest.fixture
+def url(tmp_path, binary):
+    (tmp_path / "ladder.toml").write_text(TOURNAMENT)
+    command = [binary, "serve", "ladder.toml", "--data=data", "--listen=127.0.0.1:0"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        yield server.stdout.readline().split()[-1]
+        server.kill()
+
+
+@pytest.fixture
+def invite(tmp_path, url, ratrace):
+    def link(*arguments):
+        sheet = ratrace(tmp_path, "invite", *arguments, "--data=data").decode()
+        return next(csv.DictReader(sheet.splitlines()))["link"]
+
+    return link
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens a browser of its own, and fails the test on a script error or a breach of policy."""
+    complaints, pages = [], []
+
+    def open_page(address, **options):
+        page = browser.new_page(**options)
+        page.on("console", lambda said: "status of 4" in said.text or complaints.append(said.text))
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda to: to.url.startswith(url) or complaints.append(to.url))
+        page.goto(address)
+        pages.append(page)
+        return page
+
+    yield open_page
+    assert complaints == []
+    for page in pages:
+        page.close()
+
+
+def follow(page, name, role="link"):
+    """By keyboard. The next page must fit its screen, and hold nobody's markup."""
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.press("Enter")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.locator("img").count() == 0
+
+
+def hand_in(page, name, source):
+    file = {"name": name, "mimeType": "text/plain", "buffer": source.encode()}
+    page.get_by_label("Your bot").set_input_files(file)
+    follow(page, "Hand it in", "button")
+
+
+def test_an_entrant_on_a_phone_goes_from_a_link_to_a_rank_that_a_stranger_sees(url, invite, visit):
+    stranger, entrant = visit(url), visit(invite(HOSTILE), **PHONE)
+    expect(entrant.locator("h1")).to_have_text("Your entries")
+    assert "#" not in entrant.url
+    assert entrant.evaluate("document.cookie") == ""
+    follow(entrant, "Rules")
+    expect(entrant.locator(".prose")).to_contain_text("A cat hunts a hidden mouse")
+    assert "Four wumpuses" not in entrant.inner_text("main")
+    with entrant.expect_download() as download:
+        entrant.get_by_role("link", name="cat.py").press("Enter")
+    starter = download.value.path().read_text()
+
+    follow(entrant, "Your entries")
+    hand_in(entrant, "<img src=x>.py", "def (:")
+    expect(entrant.locator(".reason")).to_contain_text("<img src=x>.py, line 1")
+    hand_in(entrant, "tom.py", f"import sys; print('{HOSTILE} diary', file=sys.stderr)\n{starter}")
+    expect(entrant.locator(".status").first).to_have_text("ranked")
+
+    # Nobody has reloaded the stranger's page.
+    expect(stranger.locator(".board").first).to_contain_text(HOSTILE)
+    follow(entrant, "rank and games")
+    stranger.locator(".board a", has_text=HOSTILE).press("Enter")
+    for page in (entrant, stranger):
+        follow(page, "All its games")
+        follow(page, "against drifter")
+        page.press("#scrubber", "End")
+        assert page.locator("#stage .cat").count() == 1
+    assert f"{HOSTILE} diary" in entrant.inner_text("#log")
+    assert "diary" not in stranger.content()
+
+    follow(entrant, "Sign out", "button")
+    entrant.goto(f"{url}/entries")
+    expect(entrant.get_by_role("alert")).to_contain_text("not signed in")
+
+
+def test_an_organiser_invites_disqualifies_closes_and_exports(invite, visit):
+    organiser = visit(invite("Host", "--organiser"), **PHONE)
+    organiser.get_by_label("Names").fill("Ada\nBo")
+    follow(organiser, "Invite", "button")
+    links = organiser.locator(".link").all_inner_texts()
+    ada, bo = map(visit, links)
+    for page in (ada, bo):
+        hand_in(page, "idle.py", "while True: print(0); input()")
+        expect(page.locator(".status")).to_have_text("ranked")
+
+    # Another's link does not sign Ada in as them unasked.
+    ada.goto(links[1])
+    expect(ada.locator(".warning")).to_contain_text("You are signed in as Ada")
+
+    follow(organiser, "Back")
+    person = organiser.locator("details", has_text="Bo")
+    person.locator("summary").press("Enter")
+    person.get_by_label("Reason").fill(HOSTILE)
+    follow(organiser, "Disqualify", "button")
+    expect(bo.locator(".reason")).to_have_text(f"disqualified: {HOSTILE}")
+
+    organiser.get_by_label("Deadline").fill("2020-02-03T04:05")
+    follow(organiser, "Set the deadline", "button")
+    follow(ada, "Your entries")
+    expect(ada.locator(".warning")).to_contain_text("closed at 2020-02-03 04:05 UTC")
+    follow(organiser, "Reopen entries", "button")
+    follow(organiser, "Freeze now", "button")
+    organiser.get_by_role("checkbox").press("Space")
+    follow(organiser, "Play the final", "button")
+    expect(organiser.locator("#stage-text")).to_contain_text("The contest is over")
+    with organiser.expect_download() as download:
+        organiser.get_by_role("link", name="Export").press("Enter")
+    tournament = zipfile.ZipFile(download.value.path()).read("tournament.toml").decode()
+    assert ("Ada" in tournament, "Bo" in tournament) == (True, False)
