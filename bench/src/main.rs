@@ -1,6 +1,7 @@
 //! Measures ratrace end to end, with its database on, against yardsticks timed in the same run.
 
 mod bare;
+mod champions;
 mod class;
 mod compile;
 mod fuel;
@@ -12,6 +13,8 @@ mod scale;
 mod server;
 mod sources;
 mod speed;
+mod stored;
+mod tuning;
 
 use std::path::PathBuf;
 
@@ -37,6 +40,10 @@ enum Part {
     Champions,
     Scale,
     Entries,
+    Leaderboards,
+    Merge,
+    Runs,
+    Tuning,
     Sources,
     Plugins,
     Rankings,
@@ -54,9 +61,13 @@ fn main() {
         match part {
             Part::Long => speed::long_games(&rig, &python),
             Part::Short => speed::short_games(&rig),
-            Part::Champions => speed::champions(&rig),
+            Part::Champions => champions::against_native(&rig),
             Part::Scale => scale::games(&rig),
             Part::Entries => scale::entries(&rig),
+            Part::Leaderboards => stored::leaderboards(&rig),
+            Part::Merge => stored::merging(&rig),
+            Part::Runs => stored::runs(&rig),
+            Part::Tuning => tuning::against_grids(&rig),
             Part::Sources => sources::interpreters(&rig, &python),
             Part::Plugins => plugins::games(&rig, &python),
             Part::Rankings => rankings::stability(&rig),

@@ -24,10 +24,13 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+pub fn bundled(bot: &str) -> Vec<u8> {
+    fs::read(project(&format!("host/bundled/{bot}.wasm"))).unwrap()
+}
+
 /// A bundled bot with a custom section, which makes it a module of its own.
 pub fn variant(bot: &str, number: u16) -> Vec<u8> {
-    let module = fs::read(project(&format!("host/bundled/{bot}.wasm"))).unwrap();
-    [&module, &[0, 3, 0][..], &number.to_le_bytes()].concat()
+    [&bundled(bot), &[0, 3, 0][..], &number.to_le_bytes()].concat()
 }
 
 /// Runs `work`, and any process that it starts, on `count` cores.
@@ -108,7 +111,10 @@ impl Rig {
     /// The same, without GNU time between us and it.
     pub fn direct(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.ratrace);
-        command.args(arguments.split(' ')).current_dir(self.path("")).env("XDG_CACHE_HOME", self.path("cache"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.path(""))
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

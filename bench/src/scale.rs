@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::rig::{Cost, Rig, median, project, report};
+use crate::rig::{Cost, Rig, median, report, variant};
 
 fn compare(what: &str, large: Cost, small: Cost, [time_target, memory_target]: [&str; 2]) {
     let times = format!("{:.2} s against {:.2} s", large.seconds, small.seconds);
@@ -33,14 +33,9 @@ pub fn games(rig: &Rig) {
 pub fn entries(rig: &Rig) {
     let [small, large] = [30, 300].map(|each: u16| {
         for (role, bot) in [("cat", "tracker"), ("mouse", "dodger")] {
-            let module = fs::read(project(&format!("host/bundled/{bot}.wasm"))).unwrap();
-            for number in 0..each {
-                // A custom section makes each one a module of its own.
-                rig.write(
-                    &format!("{role}{number}.wasm"),
-                    [&module, &[0, 3, 0][..], &number.to_le_bytes()].concat(),
-                );
-            }
+            (0..each).for_each(|number| {
+                rig.write(&format!("{role}{number}.wasm"), variant(bot, number))
+            });
         }
         let tournament = "[fluffy-cat]\ngames = 10\ncats = ['cat*.wasm']\nmice = ['mouse*.wasm']";
         let _ = fs::remove_dir_all(rig.path("cache"));

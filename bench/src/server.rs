@@ -31,8 +31,12 @@ impl Server {
     fn with_field(rig: &Rig, tournament: &str, role: &str, bot: &str) -> Self {
         rig.write("ladder.toml", tournament);
         let names = (0..2 * ENTRANTS).map(|number| format!("entrant{number}")).join(" ");
-        let sheet = String::from_utf8(succeed(&mut rig.direct(&format!("invite {names} --data data"))).stdout).unwrap();
-        let tokens = sheet.lines().skip(1).map(|line| line.split(',').nth(1).unwrap().into()).collect();
+        let sheet = String::from_utf8(
+            succeed(&mut rig.direct(&format!("invite {names} --data data"))).stdout,
+        )
+        .unwrap();
+        let tokens =
+            sheet.lines().skip(1).map(|line| line.split(',').nth(1).unwrap().into()).collect();
         let mut command = rig.direct("serve ladder.toml --data data --listen 127.0.0.1:0");
         let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -44,16 +48,22 @@ impl Server {
 
     fn upload(&self, entrant: u16, role: &str, file: &str, bytes: &[u8]) -> (u16, Value) {
         let request = agent().post(format!("{}/api/entries?role={role}&filename={file}", self.url));
-        let reply = request.header("Authorization", format!("Bearer {}", self.tokens[usize::from(entrant)])).send(bytes);
-        let entry: Value = serde_json::from_reader(reply.unwrap().into_body().into_reader()).unwrap();
+        let reply = request
+            .header("Authorization", format!("Bearer {}", self.tokens[usize::from(entrant)]))
+            .send(bytes);
+        let entry: Value =
+            serde_json::from_reader(reply.unwrap().into_body().into_reader()).unwrap();
         (entrant, entry["id"].clone())
     }
 
     fn wait(&self, (entrant, id): (u16, Value)) {
         loop {
             let request = agent().get(format!("{}/api/entries/{id}", self.url));
-            let reply = request.header("Authorization", format!("Bearer {}", self.tokens[usize::from(entrant)])).call();
-            let entry: Value = serde_json::from_reader(reply.unwrap().into_body().into_reader()).unwrap();
+            let reply = request
+                .header("Authorization", format!("Bearer {}", self.tokens[usize::from(entrant)]))
+                .call();
+            let entry: Value =
+                serde_json::from_reader(reply.unwrap().into_body().into_reader()).unwrap();
             match entry["status"].as_str().unwrap() {
                 "queued" | "playing" => thread::sleep(Duration::from_millis(50)),
                 status => return assert_eq!(status, "ranked", "{entry}"),
@@ -62,7 +72,8 @@ impl Server {
     }
 
     fn enter_all(&self, variants: std::ops::Range<u16>, role: &str, bot: &str) {
-        let uploads = variants.map(|number| self.upload(number % ENTRANTS, role, "bot.wasm", &variant(bot, number)));
+        let uploads = variants
+            .map(|number| self.upload(number % ENTRANTS, role, "bot.wasm", &variant(bot, number)));
         uploads.collect_vec().into_iter().for_each(|upload| self.wait(upload));
     }
 
@@ -76,17 +87,32 @@ impl Server {
         let read = || {
             let (agent, start, mut times) = (agent(), Instant::now(), Vec::new());
             while start.elapsed() < READING {
-                let get = || agent.get(format!("{}{path}", self.url)).call().unwrap().into_body().read_to_vec().unwrap();
+                let get = || {
+                    agent
+                        .get(format!("{}{path}", self.url))
+                        .call()
+                        .unwrap()
+                        .into_body()
+                        .read_to_vec()
+                        .unwrap()
+                };
                 times.push(1e3 * seconds(|| drop(get())));
             }
             times
         };
         let times = thread::scope(|scope| {
             let clients = [(); CLIENTS].map(|()| scope.spawn(read));
-            clients.into_iter().flat_map(|client| client.join().unwrap()).sorted_by(f64::total_cmp).collect_vec()
+            clients
+                .into_iter()
+                .flat_map(|client| client.join().unwrap())
+                .sorted_by(f64::total_cmp)
+                .collect_vec()
         });
         let [median, worst] = [50, 99].map(|percent| times[times.len() * percent / 100]);
-        println!("  {CLIENTS} clients read {path} {} times: median {median:.0} ms, 99th percentile {worst:.0} ms (under 100)", times.len());
+        println!(
+            "  {CLIENTS} clients read {path} {} times: median {median:.0} ms, 99th percentile {worst:.0} ms (under 100)",
+            times.len()
+        );
     }
 
     fn resident_mib(&self) -> f64 {
@@ -108,7 +134,12 @@ fn cats(rig: &Rig) {
     let server = Server::with_field(rig, tournament, "cat", "tracker");
     server.time_newcomer("a new cat", ENTRANTS, "cat", ("cat.wasm", &variant("sniffer", 0)));
     let python = fs::read(project("bots/stdio/cat.py")).unwrap();
-    server.time_newcomer("the machine's first Python cat", ENTRANTS + 1, "cat", ("cat.py", &python));
+    server.time_newcomer(
+        "the machine's first Python cat",
+        ENTRANTS + 1,
+        "cat",
+        ("cat.py", &python),
+    );
 
     let before = server.resident_mib();
     let after = [1, 2].map(|thousand| {
@@ -131,7 +162,13 @@ pub fn under_load(rig: &Rig) {
     on_cores(2, || {
         cats(rig);
         let rig = rig.beside();
-        let server = Server::with_field(&rig, "[connect-four]\nranking = 'rating'", "player", "gambler");
-        server.time_newcomer("a new one, in a round-robin,", ENTRANTS, "player", ("bot.wasm", &variant("blocker", 0)));
+        let server =
+            Server::with_field(&rig, "[connect-four]\nranking = 'rating'", "player", "gambler");
+        server.time_newcomer(
+            "a new one, in a round-robin,",
+            ENTRANTS,
+            "player",
+            ("bot.wasm", &variant("blocker", 0)),
+        );
     });
 }

@@ -1,18 +1,12 @@
 //! How close ratrace comes to the engine's own speed.
 
-use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use bayes::Bayes;
-use coward::Coward;
-use ratrace_sdk::fluffy_cat::{MAX_ROUNDS, Start};
-use ratrace_sdk::harness;
-use ratrace_sdk::wumpus::Board;
-use stalker::Stalker;
+use ratrace_sdk::fluffy_cat::MAX_ROUNDS;
 
 use crate::bare;
 use crate::rig::{Rig, in_turns, on_cores, project, report, seconds, succeed};
@@ -103,9 +97,10 @@ pub fn short_games(rig: &Rig) {
 
     let file = hunts("builtin:eliminator", 200_000);
     let module = std::fs::read(project("host/bundled/eliminator.wasm")).unwrap();
-    let against_bare = in_turns(|| rig.time(1, &file), bare::hunts(&module, 200_000));
+    let against_bare =
+        in_turns(|| rig.time(1, &file), bare::hunts(&module, (10_000..210_000).collect()));
     report_time("200,000 short games, against a bare loop", against_bare, "at most 2×");
-    report_speed("the same, on two cores against one", two_and_one(&file), "at least 1.6×");
+    report_speed("the same, on two cores against one", two_and_one(&file), "at least 1.8×");
 
     // What the machine itself allows: two virtual cores may be halves of one real core.
     let halves = [rig.beside(), rig.beside()];
@@ -120,37 +115,12 @@ pub fn short_games(rig: &Rig) {
         })
     };
     report_speed(
-        "two separate runs of half, likewise",
-        in_turns(apart, || rig.time(1, &file)),
-        "no target",
+        "the same, against two separate runs of half",
+        in_turns(|| rig.time(2, &file), apart),
+        "or at least 0.95×",
     );
 
     rig.wat("grower.wasm", GROWER);
     let growing = two_and_one(&hunts("grower.wasm", 50_000));
     report_speed("a bot that grows its memory, likewise", growing, "over 1×");
-}
-
-pub fn champions(rig: &Rig) {
-    let against_native = |bot: &str, file: String, native: &dyn Fn()| {
-        let times = in_turns(|| rig.time(1, &file), || on_cores(1, || seconds(native)));
-        report_time(&format!("{bot}, against the same code native"), times, "aim: 2×");
-    };
-
-    let seeds: Vec<u64> = (10_000..1_000_000).step_by(99).collect();
-    let file = format!("[wumpus]\nboards = {seeds:?}\nguessers = ['builtin:bayes']");
-    against_native("bayes", file, &|| {
-        for &seed in &seeds {
-            black_box(harness::hunt::<Bayes>(Board::classic(seed), 0));
-        }
-    });
-
-    let starts: Vec<[i32; 2]> =
-        (0..5_000).map(|index| [1 + index % 700, index * 37 % 700]).collect();
-    let lists = "cats = ['builtin:stalker']\nmice = ['builtin:coward']";
-    against_native("stalker", format!("[fluffy-cat]\nstarts = {starts:?}\n{lists}"), &|| {
-        for (seed, &[x, y]) in (0..).zip(&starts) {
-            let start = Start::new(x, y).unwrap();
-            black_box(harness::chase::<Stalker, Coward>(start, MAX_ROUNDS, seed, 0));
-        }
-    });
 }

@@ -40,6 +40,9 @@ mod front;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use engine::fuzzing;
 pub use engine::{Cancel, Event, Replay, Results, Runner, SpecBuilder, Stage, TournamentSpec};
 pub use front::main;
 pub use model::{

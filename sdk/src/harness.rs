@@ -7,6 +7,7 @@
 
 use crate::Setup;
 use crate::fluffy_cat::{self, Cat, Chase, Mouse, Round, Start};
+pub use crate::params::with_params;
 use crate::wumpus::{self, Board, Clue, Guesser, Hunt};
 
 /// A finished game of Fluffy Cat.

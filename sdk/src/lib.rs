@@ -40,6 +40,7 @@ mod export;
 pub mod fluffy_cat;
 pub mod harness;
 mod log;
+mod params;
 pub mod plugin;
 mod rng;
 mod setup;

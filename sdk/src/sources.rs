@@ -17,6 +17,7 @@ pub const FILES: &[(&str, &str)] = files![
     "harness.rs",
     "lib.rs",
     "log.rs",
+    "params.rs",
     "plugin/mod.rs",
     "plugin/native.rs",
     "plugin/table.rs",

@@ -4,7 +4,7 @@ use connect_four::Board;
 use ratrace_sdk::plugin::{Input, Player};
 use ratrace_sdk::{Rng, Setup, export_player};
 
-struct Planner(Board, Rng);
+pub struct Planner(Board, Rng);
 
 impl Player for Planner {
     fn new(setup: Setup, input: &mut Input) -> Self {

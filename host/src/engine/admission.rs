@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::script;
 use crate::games::{self, NativeRole, Occupant, Referee, Seat, Stop};
 use crate::model::text::{counted, listed};
-use crate::model::{Error, Game, Result, Seed, Setup};
+use crate::model::{Error, Game, Params, Result, Seed, Setup};
 use crate::sandbox::{ABI_VERSION, Bot, Briefing, COMMAND, Entrance, Program, Sandbox, Shape};
 
 /// A bot needs a legal first move in one of this many games. They do not depend on the tournament's seed.
@@ -27,6 +27,7 @@ pub struct Opening<'a> {
     pub role: usize,
     /// Who tries it out. A stored bot has had its trial.
     pub referee: Option<&'a dyn Referee>,
+    pub params: &'a Params,
 }
 
 pub struct Refusal {
@@ -66,6 +67,7 @@ impl<'a> Applicant<'a> {
         } else {
             self.load_module(opening)?
         };
+        let bot = bot.with_params(opening.params);
         if let Some(referee) = opening.referee {
             first_move(&bot, opening.role, referee)?;
             self.passed.push(if opening.game.plugin.is_some() {
@@ -132,14 +134,14 @@ pub fn load_referee(
 ) -> Result<Arc<dyn Referee>> {
     let game = &setup.game;
     let program = bytes.map(|bytes| {
-        Applicant::new(sandbox, bytes).admit(Opening { game, role: 0, referee: None })?.map_err(
-            |refusal| {
+        Applicant::new(sandbox, bytes)
+            .admit(Opening { game, role: 0, referee: None, params: &Params::NONE })?
+            .map_err(|refusal| {
                 Error::bad_input(
                     format!("the referee of `{}` cannot run: {}", game.name, refusal.reason),
                     "mend the `referee` that its game.toml names",
                 )
-            },
-        )
+            })
     });
     games::referee(setup, program.transpose()?)
 }

@@ -82,7 +82,7 @@ impl Runner {
                     practice.others(role).ok().map(|others| others.into_iter().cloned().collect());
                 let applicant = Applicant::new(&practice.sandbox, &collector.modules[module]);
                 let mut check = self.on_threads(|| {
-                    check_in(&submission.name, applicant, game, role, referee, || Ok(others))
+                    check_in(&submission, applicant, game, role, referee, || Ok(others))
                 })?;
                 // Both may play as `main.py`, and all after a void game is about the referee.
                 for (.., finding) in check
@@ -134,7 +134,7 @@ impl Runner {
             });
             let (applicant, referee) =
                 (Applicant::new(&sandbox, bytes), games::referee(&setup, None)?);
-            check_in(&submission.name, applicant, &setup.game, role.number, &*referee, || {
+            check_in(submission, applicant, &setup.game, role.number, &*referee, || {
                 others.collect::<Result<_>>().map(Some)
             })
         };
@@ -144,14 +144,14 @@ impl Runner {
 
 /// `others` gives the bots for the other seats. Where there are none, it plays against itself.
 fn check_in(
-    name: &str,
+    Submission { name, params, .. }: &Submission,
     mut applicant: Applicant,
     game: &Game,
     role: usize,
     referee: &dyn Referee,
     others: impl FnOnce() -> Result<Option<Vec<(String, Bot)>>>,
 ) -> Result<Check> {
-    let verdict = applicant.admit(Opening { game, role, referee: Some(referee) })?;
+    let verdict = applicant.admit(Opening { game, role, referee: Some(referee), params })?;
     let mut check = Check::new(name, applicant.passed);
     let bot = match verdict {
         Ok(bot) => bot,
@@ -159,7 +159,10 @@ fn check_in(
     };
     check.role = Some(game.roles[role].name.clone());
     let others = others()?.unwrap_or_else(|| vec![("itself".into(), bot.clone()); game.seats - 1]);
-    try_games(&mut check, &bot, role, game, referee, &others).map(|()| check)
+    try_games(&mut check, &bot, role, game, referee, &others)?;
+    bot.unread_params()
+        .for_each(|name| check.add(Mark::Warning, "params", format!("it never read `{name}`")));
+    Ok(check)
 }
 
 fn try_games(

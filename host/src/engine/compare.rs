@@ -2,26 +2,27 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
 use serde::Serialize;
 
-use super::entries::{Bundled, Collector, Field, Modules, Submission};
-use super::playable::Playable;
-use super::practice::{Target, Wanted};
-use super::solo::{cannot_play, only_role, setup_in};
-use super::spec::Section;
-use super::{Replay, Runner, Stage, TournamentSpec};
-use crate::games::NativeRole;
-use crate::model::{
-    Better, Division, Error, GameId, Measure, Pairing, PlayedGame, Ranking, Remeasure, Result,
-    Seed, Tournament,
-};
-use crate::sandbox::Revision;
-use crate::stats::{Interval, Seated, Sequential, rounded};
+use super::arena::{Arena, Venue};
+use super::entries::{Collector, Submission};
+use super::memo::Memo;
+use super::practice::Wanted;
+use super::solo::cannot_play;
+use super::{Replay, Runner, Stage};
+use crate::model::{Error, GameId, Ranking, Remeasure, Result, Seed};
+use crate::stats::{Breakdown, Interval, Seated, Sequential, rounded};
 
-pub const MOST_SCENARIOS: u32 = 20_000;
 /// Scenarios are played this many at once, and then looked at in order, so threads change nothing.
 const BLOCK: u32 = 50;
+
+/// When a comparison ends.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub most_scenarios: u32,
+    /// How narrow the interval must be. Without it, a verdict is enough.
+    pub precision: Option<f64>,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,19 +51,21 @@ pub struct Comparison {
     pub b: String,
     pub role: String,
     pub forfeits: [u64; 2],
+    /// Forfeits, and escapes from a cat or hunts that a guesser did not finish.
+    pub disasters: [u64; 2],
+    #[serde(skip)]
+    pub breakdown: Breakdown,
     #[serde(skip)]
     pub first_forfeits: [Option<Seated>; 2],
     /// Where scores have no known bounds, the largest difference that the interval allows for.
     pub assumed_bound: Option<f64>,
 }
 
-/// A tournament of two bots and their opponents, which is never stored.
+/// An arena of two.
 pub struct Duel {
-    playable: Playable,
-    pub role: usize,
+    pub arena: Arena,
     names: [String; 2],
-    /// A's pairings, each with B's in its place, and the seat that they take turns in.
-    pairings: Vec<([Pairing; 2], usize)>,
+    places: [usize; 2],
     is_identical: bool,
 }
 
@@ -74,7 +77,8 @@ impl Duel {
         seed: Option<Seed>,
         changes: Remeasure,
     ) -> Result<Self> {
-        let (target, spec) = (wanted.target()?, wanted.spec);
+        // A mistake in the options is found before any crate is built.
+        wanted.target()?;
         let mut collector = Collector::new(runner);
         let mut pair = [collector.argument(arguments[0])?, collector.argument(arguments[1])?];
         if pair[0].name == pair[1].name {
@@ -82,117 +86,57 @@ impl Duel {
                 .zip(arguments)
                 .for_each(|(bot, path)| bot.name = path.to_string_lossy().into());
         }
-        let (mut field, role) = match target {
-            Target::Native(role) => {
-                let role = role.map_or_else(|| role_of(&pair, &collector.modules), Ok)?;
-                (opponents(&mut collector, role, spec)?, role.number)
-            }
-            Target::Plugin(section, role) => {
-                (plugin_opponents(&mut collector, &section, role, wanted)?, role)
-            }
+        Self::between(runner, &Venue::new(collector, &pair, wanted, seed, changes)?, pair)
+    }
+
+    pub(super) fn between(runner: &Runner, venue: &Venue, pair: [Submission; 2]) -> Result<Self> {
+        let arena = venue.admit(runner, &pair)?;
+        let place = |own: usize| {
+            arena.places[own].clone().map_err(|reason| cannot_play(&pair[own].name, &reason))
         };
-        let measure = field.setup.measure.with(changes);
-        // Between two bots, ratings say no more than points do.
-        let ranking =
-            if measure.ranking == Ranking::Mean { Ranking::Mean } else { Ranking::Points };
-        (field.setup.measure, field.setup.opponents) = (Measure { ranking, ..measure }, None);
-        let (game, own) = (&field.setup.game, &mut field.lists[role].1);
-        let spares =
-            Vec::from_iter(own.iter().chain([&pair[1]]).filter(|bot| bot.module.is_ok()).cloned());
-        own.retain(|other| {
-            pair.iter().all(|bot| bot.name != other.name && bot.module != other.module)
-        });
-        // A plugin game may come with a single opponent, which then fills every other seat.
-        let needed =
-            if game.plugin.is_some() && game.has_equal_seats() { game.seats - 1 } else { 0 };
-        for (number, mut spare) in (own.len()..needed).zip(spares.into_iter().cycle()) {
-            spare.name = format!("opponent {}", number + 1);
-            own.push(spare);
+        let (places, is_identical) =
+            ([place(0)?, place(1)?], pair[0].identity() == pair[1].identity());
+        if !is_identical {
+            arena.check_has_tables()?;
         }
-        own.extend(pair.clone());
-
-        let seed = seed.or(spec.map(|spec| spec.seed.clone())).unwrap_or_default();
-        let limits = spec.map(|spec| spec.limits).unwrap_or_default();
-        let tournament =
-            Tournament::new("compare".into(), seed, limits, Revision::NEWEST.name().into());
-        Self::between(
-            pair,
-            role,
-            Playable::admit(runner, tournament, vec![field], &collector.modules, false)?,
-        )
-    }
-
-    fn between(pair: [Submission; 2], role: usize, playable: Playable) -> Result<Self> {
-        let (tournament, division) = (&playable.tournament, &playable.tournament.divisions[0]);
-        let [a, b] = pair.each_ref().map(|Submission { name, .. }| {
-            division.entrants[role].iter().position(|bot| bot.name == *name).ok_or_else(|| {
-                let entry = tournament.quarantined.iter().find(|entry| entry.bot == *name);
-                cannot_play(name, entry.map_or("", |entry| &entry.reason))
-            })
-        });
-        let (a, b, is_identical) = (a?, b?, pair[0].module == pair[1].module);
-        let of_a = division.meetings_of(role, a).map(|((pairing, _), seat)| (pairing, seat));
-        let without_b = of_a.filter(|&(pairing, _)| division.seat_of(pairing, role, b).is_none());
-        let pairings = Vec::from_iter(
-            without_b.map(|(pairing, seat)| ([pairing, pairing.with(seat, b)], seat)),
-        );
-        if pairings.is_empty() && !is_identical {
-            return Err(Error::bad_input(
-                "there are too few opponents to fill the other seats",
-                "list more in a --tournament file",
-            ));
-        }
-        Ok(Self { playable, role, names: pair.map(|bot| bot.name), pairings, is_identical })
-    }
-
-    pub fn division(&self) -> &Division {
-        &self.playable.tournament.divisions[0]
-    }
-
-    /// Which way a difference counts.
-    pub fn better(&self) -> Better {
-        let setup = &self.division().setup;
-        setup.measure.better(&setup.game.roles[self.role])
+        Ok(Self { arena, names: pair.map(|bot| bot.name), places, is_identical })
     }
 
     /// The largest difference that one scenario can make.
     fn bound(&self) -> Option<f64> {
-        let setup = &self.division().setup;
+        let setup = &self.arena.division().setup;
         if setup.measure.ranking == Ranking::Mean { setup.spread() } else { Some(100.0) }
     }
 
     pub fn replay(&self, runner: &Runner, id: GameId) -> Result<Replay> {
-        let mut pairings = self.pairings.iter().flat_map(|&(pairings, _)| pairings);
+        let Arena { playable, tables, .. } = &self.arena;
+        let mut pairings = tables
+            .iter()
+            .flat_map(|&(table, seat)| self.places.map(|place| table.with(seat, place)));
         let pairing =
-            pairings.find(|&pairing| self.playable.tournament.game_id(pairing, id.index) == id);
+            pairings.find(|&pairing| playable.tournament.game_id(pairing, id.index) == id);
         let pairing = pairing.ok_or_else(|| {
             Error::bad_input(
                 format!("these bots play no game {id}"),
                 "a bot or an option has changed since; compare them again for a new ID",
             )
         })?;
-        runner.on_threads(|| self.playable.watch(pairing, id.index))
+        runner.on_threads(|| playable.watch(pairing, id.index))
     }
 
-    /// Both bots' games against each opponent.
-    fn games(&self, index: u32) -> Result<Vec<[Seated; 2]>> {
-        let both = self.pairings.iter().map(|&(pairings, seat)| {
-            let [a, b] = pairings.map(|pairing| self.playable.play(pairing, index));
-            let games = [a?, b?];
-            match games.iter().find_map(PlayedGame::void) {
-                Some(cause) => Err(Error::bad_input(
-                    format!("a game is void, since its referee failed: {cause}"),
-                    "`ratrace check GAME` goes through a game step by step",
-                )),
-                None => Ok(games.map(|game| Seated { game, seat })),
-            }
-        });
-        both.collect()
+    pub fn settle(&self, runner: &Runner, patience: Patience) -> Result<Comparison> {
+        let comparison = self.settle_with(runner, patience, &mut None)?;
+        self.arena.playable.warn_of_unread_params(runner);
+        Ok(comparison)
     }
 
-    pub fn settle(&self, runner: &Runner, most_scenarios: u32) -> Result<Comparison> {
-        let ([a, b], setup) = (self.names.clone(), &self.division().setup);
-        let role = &setup.game.roles[self.role];
+    pub(super) fn settle_with(
+        &self,
+        runner: &Runner,
+        patience: Patience,
+        memo: &mut Option<Memo>,
+    ) -> Result<Comparison> {
+        let ([a, b], setup) = (self.names.clone(), &self.arena.division().setup);
         let mut comparison = Comparison {
             verdict: Verdict::Undecided,
             ranking: setup.measure.ranking,
@@ -205,54 +149,63 @@ impl Duel {
             same_moves: true,
             a,
             b,
-            role: role.name.clone(),
+            role: setup.game.roles[self.arena.role].name.clone(),
             forfeits: [0, 0],
+            disasters: [0, 0],
+            breakdown: Breakdown::default(),
             first_forfeits: [None, None],
             assumed_bound: None,
         };
         if !self.is_identical {
-            let test = self.test(runner, most_scenarios, &mut comparison)?;
+            let test = self.test(runner, patience, memo, &mut comparison)?;
             (comparison.difference, comparison.ci95, comparison.samples) =
                 (test.mean(), test.interval(), test.samples());
             comparison.assumed_bound = self.bound().is_none().then(|| rounded(test.reach()));
             if test.is_decided() {
-                let is_better = test.mean() * self.better().sign() < 0.0;
+                let is_better = test.mean() * self.arena.better().sign() < 0.0;
                 comparison.verdict = if is_better { Verdict::Better } else { Verdict::Worse };
             }
         }
         Ok(comparison)
     }
 
-    /// Plays until the test is decided, and counts the games in `comparison`.
+    /// Plays until its patience ends, and counts the games in `comparison`.
     fn test(
         &self,
         runner: &Runner,
-        most_scenarios: u32,
+        Patience { most_scenarios, precision }: Patience,
+        memo: &mut Option<Memo>,
         comparison: &mut Comparison,
     ) -> Result<Sequential> {
-        let setup = &self.division().setup;
+        let setup = &self.arena.division().setup;
         // Part of a list is no fair sample of it, so a list is played and judged whole.
         let list = setup.rules.listed();
         let cap = list.as_ref().map_or(most_scenarios, |list| {
             setup.games.min(most_scenarios).next_multiple_of(list.len())
         });
         let mut repeats = vec![(0.0, 0.0); list.as_ref().map_or(0, |list| list.different as usize)];
-        let mut test = Sequential::new(self.bound());
+        let (mut test, mut next_look) = (Sequential::new(self.bound()), 0);
         let progress = runner.begin(Stage::Comparing, cap.into());
         for start in (0..cap).step_by(BLOCK as usize) {
-            let block =
-                (start..cap.min(start + BLOCK)).into_par_iter().map(|index| self.games(index));
-            for (index, games) in
-                (start..).zip(runner.on_threads(|| block.collect::<Result<Vec<_>>>())?)
+            let games =
+                self.arena.play(runner, &self.places, start..cap.min(start + BLOCK), memo)?;
+            for (index, games) in (start..).zip(games.as_chunks().0.chunks(self.arena.tables.len()))
             {
-                let difference = comparison.add(&games);
+                let difference = comparison.add(games);
                 if let Some(list) = &list {
                     let (total, count) = &mut repeats[list.scenario(index) as usize];
                     (*total, *count) = (*total + difference, *count + 1.0);
                 } else {
                     test.add(difference);
                 }
-                if test.is_decided() {
+                if precision.is_none() && test.is_decided() {
+                    return Ok(test);
+                }
+            }
+            // An interval takes long to work out, so it is looked at less and less often.
+            if let Some(precision) = precision.filter(|_| start >= next_look) {
+                next_look = start + start / 20;
+                if test.interval().is_some_and(|[low, high]| high - low <= precision) {
                     return Ok(test);
                 }
             }
@@ -261,63 +214,6 @@ impl Duel {
         repeats.into_iter().for_each(|(total, count)| test.add(total / count));
         Ok(test)
     }
-}
-
-/// The role that A exports or, since a stdio bot names none, that B does.
-fn role_of(pair: &[Submission; 2], modules: &Modules) -> Result<NativeRole> {
-    let of = |bot: &Submission| {
-        let module = bot
-            .module
-            .as_ref()
-            .map_err(|reason| cannot_play(&bot.name, &bot.in_own_words(reason)))?;
-        only_role(&bot.name, &modules[module])
-    };
-    of(&pair[0]).or_else(|error| of(&pair[1]).map_err(|_| error))
-}
-
-/// Whom a bot in `role` meets: the bots of `spec`, or else the bundled ones.
-fn opponents(
-    collector: &mut Collector,
-    role: NativeRole,
-    spec: Option<&TournamentSpec>,
-) -> Result<Field> {
-    let setup = setup_in(spec, role)?;
-    let section =
-        spec.map(|spec| spec.section(role.game.name).map(|section| (spec, section))).transpose()?;
-    let lists = setup.game.roles.iter().enumerate().map(|(number, other)| match section {
-        _ if number == role.number && !setup.game.has_equal_seats() => Ok((None, Vec::new())),
-        Some((spec, section)) => Ok((
-            section.opponents_in(number).place.clone(),
-            collector.list(section.opponents_in(number), &spec.folder)?,
-        )),
-        None => {
-            let bots = Bundled::playing(&other.name)
-                .map(|bot| collector.argument(Path::new(&bot.entry())));
-            Ok((None, bots.collect::<Result<_>>()?))
-        }
-    });
-    Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
-}
-
-/// The bots of `section`, but for the rivals in a named `role`, who never share a game with it.
-fn plugin_opponents(
-    collector: &mut Collector,
-    section: &Section,
-    role: usize,
-    wanted: Wanted,
-) -> Result<Field> {
-    let setup = collector.setup(section)?;
-    let lists = (0..section.lists.len()).map(|number| (number, section.opponents_in(number))).map(
-        |(number, list)| match setup.game.has_equal_seats() {
-            false if number == role => Ok((None, Vec::new())),
-            false if list.entries.is_empty() => Err(Error::bad_input(
-                "this game comes with no opponent",
-                "name a `starter` in its game.toml, or add --tournament FILE",
-            )),
-            _ => Ok((list.place.clone(), collector.list(list, wanted.folder_of(list))?)),
-        },
-    );
-    Ok(Field { lists: lists.collect::<Result<_>>()?, setup })
 }
 
 impl Comparison {
@@ -329,11 +225,13 @@ impl Comparison {
             self.games += 1;
             self.same_moves &= a.result().score == b.result().score
                 && a.game.record.digest == b.game.record.digest;
-            for (bot, game) in
-                pair.iter().enumerate().filter(|(_, game)| game.result().forfeit.is_some())
-            {
-                self.forfeits[bot] += 1;
-                self.first_forfeits[bot].get_or_insert_with(|| game.clone());
+            self.breakdown.add(pair);
+            for (bot, game) in pair.iter().enumerate() {
+                self.disasters[bot] += u64::from(game.is_disaster());
+                if game.result().forfeit.is_some() {
+                    self.forfeits[bot] += 1;
+                    self.first_forfeits[bot].get_or_insert_with(|| game.clone());
+                }
             }
         }
         total / games.len() as f64

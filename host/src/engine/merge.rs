@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::Results;
 use super::run::unfinished_shards;
 use crate::model::text::{grouped, listed};
-use crate::model::{Error, Result, Shard, Tournament};
-use crate::store::{Manifest, Store};
+use crate::model::{Error, GameId, Result, Shard, Tournament};
+use crate::store::{Manifest, PairingRow, Slot, Store};
 
 const MOST_NAMED: usize = 20;
 /// Finding the missing shards reads every game, which a merge of one more shard should not wait for.
@@ -38,15 +38,17 @@ pub fn merge(sources: &[PathBuf], destination: &Path, is_partial: bool) -> Resul
         shards = shards.max(source.shards()?);
     }
 
-    let store = Store::open_or_create(destination)?;
+    let (store, json) = (Store::open_or_create(destination)?, manifest.to_json());
     let is_destination = |path: &Path| path.canonicalize().ok() == destination.canonicalize().ok();
     let added = store.write(|| {
         let others = sources.iter().filter(|path| !is_destination(path));
-        others.map(|path| copy(&Store::open(path)?, &store, &tournament, shards)).sum()
+        others
+            .map(|path| add_shard(&Store::open(path)?, &store, &tournament, (&json, shards)))
+            .sum()
     })?;
 
-    let results = Results { store, tournament: tournament.into() };
-    let Results { store, tournament } = &results;
+    let results = Results::new(store, tournament.into());
+    let Results { store, tournament, .. } = &results;
     if is_partial && tournament.game_count() > MOST_GAMES_TO_LOOK_OVER {
         return Ok(Merged { results, added, missing: None });
     }
@@ -64,27 +66,60 @@ pub fn merge(sources: &[PathBuf], destination: &Path, is_partial: bool) -> Resul
     Ok(Merged { results, added, missing })
 }
 
-pub fn copy(source: &Store, store: &Store, tournament: &Tournament, shards: u32) -> Result<u64> {
-    store.enter(tournament, shards, |module| source.find_module(module))?;
+/// Its time grows with the shard's games, once `store` has the tournament. That is as `manifest` says.
+fn add_shard(
+    source: &Store,
+    store: &Store,
+    tournament: &Tournament,
+    (manifest, shards): (&str, u32),
+) -> Result<u64> {
+    match store.has_entered(manifest, shards)? {
+        true => store.add_modules(tournament, |module| source.find_module(module))?,
+        false => store.enter(tournament, shards, |module| source.find_module(module))?,
+    }
+    store.index_lineup()?;
     source.read(|| {
-        let mut added = 0;
-        for (pairing, games) in tournament.distinct_meetings() {
-            let row = store.row_of(tournament, pairing)?;
-            source.each_game(source.row_of(tournament, pairing)?, games, |index, record| {
-                if store.add(row, index, &record)? {
-                    added += 1;
-                } else if store.game(row, index)? != Some(record) {
-                    let id = tournament.game_id(pairing, index);
-                    let problem =
-                        format!("{} has another result for game {id}", source.path().display());
-                    return Err(Error::bad_input(
-                        problem,
-                        "nothing was merged; `ratrace verify` shows which file is wrong",
-                    ));
-                }
-                Ok(())
-            })?;
+        let (mut added, mut after) = (0, i64::MIN);
+        while let Some((id, key)) = source.next_played(after)?.filter(|&(id, _)| id > after) {
+            after = id;
+            for Slot { row, game, games } in
+                key.map(|key| store.slots(&key)).transpose()?.unwrap_or_default()
+            {
+                let division =
+                    tournament.divisions.iter().find(|division| division.setup.game.name == game);
+                let seats = division
+                    .ok_or_else(|| store.damaged("its `lineup` is altered"))?
+                    .setup
+                    .game
+                    .seats;
+                let row = PairingRow { id: row, seats };
+                source.each_game(PairingRow { id, seats }, games, |index, record| {
+                    if store.add(row, index, &record)? {
+                        added += 1;
+                    } else if store.game(row, index)? != Some(record) {
+                        let id = GameId::new(key.unwrap_or_default(), index);
+                        return Err(Error::bad_input(
+                            format!("{} has another result for game {id}", source.path().display()),
+                            "nothing was merged; `ratrace verify` shows which file is wrong",
+                        ));
+                    }
+                    Ok(())
+                })?;
+            }
         }
         Ok(added)
+    })
+}
+
+/// Fills a new file with one tournament, and with nothing else that `source` holds.
+pub fn copy(source: &Store, store: &Store, tournament: &Tournament) -> Result<()> {
+    store.enter(tournament, 1, |module| source.find_module(module))?;
+    source.read(|| {
+        tournament.distinct_meetings().try_for_each(|(pairing, games)| {
+            let row = store.row_of(tournament, pairing)?;
+            source.each_game(source.row_of(tournament, pairing)?, games, |index, record| {
+                store.add(row, index, &record).map(drop)
+            })
+        })
     })
 }

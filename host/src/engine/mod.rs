@@ -2,6 +2,7 @@
 //! never prints or exits, and keeps no global state: what it has to say goes to a [`Runner`]'s callback.
 
 mod admission;
+mod arena;
 mod check;
 mod check_game;
 mod class;
@@ -9,10 +10,17 @@ mod compare;
 mod compiler;
 mod contest;
 mod entries;
+mod extract;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
+mod history;
+mod memo;
 mod merge;
 mod pack;
 mod playable;
 mod practice;
+mod rematch;
+mod replay;
 mod results;
 mod run;
 mod runner;
@@ -20,19 +28,24 @@ mod schedule;
 mod script;
 mod solo;
 mod spec;
+mod tune;
 mod verify;
 mod workers;
 
+pub use crate::store::Run;
 pub use check::{Check, Mark};
-pub use class::{Alike, Feedback, Marked, Marks, ROSTER, collect, fill_in};
-pub use compare::{Comparison, Duel, MOST_SCENARIOS, Verdict};
+pub use class::{Alike, Feedback, Marked, Marks, REPLACED, ROSTER, collect, fill_in};
+pub use compare::{Comparison, Duel, Patience, Verdict};
 pub use contest::{Contest, Goal, Invitation, Job, Key, Ladder, Opening, Order, Registry, SESSION};
 pub use entries::{BUNDLED, BUNDLED_GAMES, Bundled};
+pub use history::{Round, Version, runs};
 pub use merge::merge;
-pub use playable::Replay;
 pub use practice::{Practice, Wanted};
+pub use rematch::{Parting, Rematch};
+pub use replay::Replay;
 pub use results::{Results, Subject};
 pub use run::Counts;
 pub use runner::{Cancel, Event, Runner, Stage};
 pub use solo::{SoloBot, only_role};
-pub use spec::{GameFolder, Source, SpecBuilder, TournamentSpec};
+pub use spec::{Entry, GameFolder, Source, SpecBuilder, TournamentSpec};
+pub use tune::{Tuned, Tuning};

@@ -75,7 +75,7 @@ impl Runner {
         results: &Path,
         shard: Shard,
     ) -> Result<(Results, Counts)> {
-        let Results { store: pack, tournament } = pack;
+        let Results { store: pack, tournament, .. } = pack;
         if Revision::named(&tournament.engine).is_none() {
             let (theirs, ours) = (&tournament.engine, Revision::NEWEST.name());
             let problem =

@@ -1,7 +1,7 @@
 //! A tournament with its referees, and its bots compiled.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use super::admission::{Applicant, Opening, Refusal, load_referee};
 use super::entries::{Field, Modules, Submission};
-use super::{Runner, Stage, script};
-use crate::games::{self, History, NativeRole, Occupant, Playthrough, Referee, Story};
+use super::{Replay, Runner, Stage, script};
+use crate::games::{self, NativeRole, Occupant, Playthrough, Referee};
 use crate::model::{
-    Entrant, Error, Game, ModuleId, Pairing, Place, PlayedGame, Quarantined, Result, Setup,
-    Tournament,
+    Entrant, Error, Game, ModuleId, Pairing, Params, Place, PlayedGame, Quarantined, Result, Setup,
+    Stretch, Tournament,
 };
-use crate::sandbox::{Bot, Revision};
+use crate::sandbox::{Bot, LogWindow, Revision};
 
 pub struct Playable {
     pub tournament: Arc<Tournament>,
@@ -24,46 +24,21 @@ pub struct Playable {
     verdicts: Verdicts,
 }
 
-/// A module, a division and a role in it.
-type Application = (ModuleId, usize, usize);
-type Verdicts = HashMap<Application, Result<Bot, Refusal>>;
-
-/// A game that was played again, with everything that happened in it.
-pub struct Replay {
-    pub(crate) game: PlayedGame,
-    pub(crate) story: Box<dyn Story>,
-    pub(crate) seats: Vec<History>,
+/// A bot that is wanted for a role in a division.
+#[derive(Clone, Copy)]
+struct Application<'a> {
+    module: ModuleId,
+    params: &'a Params,
+    division: usize,
+    role: usize,
 }
 
-impl Replay {
-    /// Its result, as it came out this time.
-    pub fn game(&self) -> &PlayedGame {
-        &self.game
-    }
+/// By [`Application::key`].
+type Verdicts = HashMap<(ModuleId, usize, usize), Result<Bot, Refusal>>;
 
-    /// Forgets every bot's log and words, but for those in `own` seats.
-    pub(crate) fn keep_private(&mut self, own: &[usize]) {
-        self.game.record.keep_private(own);
-        self.story.keep_private(own);
-        let others = self.seats.iter_mut().enumerate().filter(|(seat, _)| !own.contains(seat));
-        others
-            .flat_map(|(_, history)| &mut history.turns)
-            .for_each(|turn| turn.log = Box::default());
-    }
-
-    /// What happened in each turn, in a line.
-    pub fn captions(&self) -> impl Iterator<Item = String> {
-        (1..=self.story.turns()).map(|turn| self.story.caption(turn))
-    }
-
-    /// The lines that the bot in `seat` logged. They are a stranger's text, and may hold anything.
-    pub fn log(&self, seat: usize) -> impl Iterator<Item = &str> {
-        self.seats
-            .get(seat)
-            .into_iter()
-            .flat_map(|seat| &seat.turns)
-            .flat_map(|turn| &turn.log)
-            .map(String::as_str)
+impl Application<'_> {
+    fn key(self) -> (ModuleId, usize, usize) {
+        (self.params.identity(self.module), self.division, self.role)
     }
 }
 
@@ -81,9 +56,11 @@ impl Playable {
         let mut applications = Vec::new();
         for (division, field) in fields.iter().enumerate() {
             for (role, (_, list)) in field.lists.iter().enumerate() {
-                applications.extend(
-                    list.iter().flat_map(|bot| &bot.module).map(|&module| (module, division, role)),
-                );
+                applications.extend(list.iter().filter_map(
+                    |Submission { module, params, .. }| {
+                        Some(Application { module: module.clone().ok()?, params, division, role })
+                    },
+                ));
             }
         }
         let bytes_of = |module: &ModuleId| {
@@ -98,7 +75,8 @@ impl Playable {
         for (division, Field { setup, lists }) in fields.into_iter().enumerate() {
             let mut admitted = Vec::new();
             for (role, (place, list)) in lists.into_iter().enumerate() {
-                let verdict = |module: ModuleId| verdicts[&(module, division, role)].as_ref().err();
+                let verdict =
+                    |identity: ModuleId| verdicts[&(identity, division, role)].as_ref().err();
                 let needed = if may_be_short { [0, 0] } else { needed(&setup.game, &list) };
                 let bots = sift(&mut tournament, &setup, role, list, verdict);
                 let count = |is_fixed| bots.iter().filter(|bot| bot.is_fixed == is_fixed).count();
@@ -145,40 +123,90 @@ impl Playable {
         let seats =
             applications_in(&self.tournament, pairing).zip(self.tournament.entrants(pairing));
         let bots = seats.map(|(application, entrant)| {
-            self.verdicts[&application].as_ref().map_err(|refusal| {
-                Error::bad_input(
-                    format!("the stored bot `{}` is refused: {}", entrant.name, refusal.reason),
-                    "ask for a fresh copy of the database, and for its version of ratrace",
-                )
-            })
+            self.verdicts[&(entrant.identity, application.division, application.role)]
+                .as_ref()
+                .map_err(|refusal| {
+                    Error::bad_input(
+                        format!("the stored bot `{}` is refused: {}", entrant.name, refusal.reason),
+                        "ask for a fresh copy of the database, and for its version of ratrace",
+                    )
+                })
         });
         bots.collect()
+    }
+
+    /// Why the bot in `seat` cannot play, if it cannot.
+    pub fn refusal(&self, pairing: Pairing, seat: usize) -> Option<&str> {
+        let application = applications_in(&self.tournament, pairing).nth(seat)?;
+        self.verdicts[&application.key()].as_ref().err().map(|refusal| &*refusal.reason)
+    }
+
+    /// Says which params no variant of a module has read, in its trial or in a game since.
+    pub fn warn_of_unread_params(&self, runner: &Runner) {
+        let bots = self.tournament.divisions.iter().flat_map(|division| {
+            let roles = division.entrants.iter().enumerate();
+            roles.flat_map(move |(role, bots)| {
+                bots.iter().map(move |bot| (bot, (bot.identity, division.number, role)))
+            })
+        });
+        let given = bots
+            .filter_map(|(entrant, key)| Some((entrant, self.verdicts.get(&key)?.as_ref().ok()?)));
+        let given = given.flat_map(|(entrant, bot)| {
+            let is_unread = move |name| bot.unread_params().contains(&name);
+            entrant.params.pairs().map(move |(name, _)| {
+                ((name, *entrant.module.as_bytes()), (&entrant.name, is_unread(name)))
+            })
+        });
+        for ((name, _), variants) in given.into_group_map().into_iter().sorted() {
+            if variants.iter().all(|&(_, is_unread)| is_unread) {
+                let bot = variants[0].0;
+                runner.notice(&format!("warning: `{bot}` never read its param `{name}` in this run: is that its name for it?"));
+            }
+        }
     }
 
     pub fn play(&self, pairing: Pairing, index: u32) -> Result<PlayedGame> {
         let (deal, bots) =
             (self.tournament.division(pairing).dealer.deal(index), self.bots(pairing)?);
-        let record = games::play(
-            &*self.referees[pairing.division],
-            &deal,
-            bots.into_iter().map(Occupant::Bot),
-        )?;
+        let record = games::play_bots(&*self.referees[pairing.division], &deal, &bots)?;
         Ok(PlayedGame::new(&self.tournament, pairing, index, record))
     }
 
     pub fn watch(&self, pairing: Pairing, index: u32) -> Result<Replay> {
+        self.watch_turns(pairing, index, None)
+    }
+
+    /// A log that is past its limit takes a second playing, to keep both ends of what `turns` logged.
+    pub fn watch_turns(
+        &self,
+        pairing: Pairing,
+        index: u32,
+        turns: Option<Stretch>,
+    ) -> Result<Replay> {
         let (deal, bots) =
             (self.tournament.division(pairing).dealer.deal(index), self.bots(pairing)?);
-        let Playthrough { record, story, seats } = games::watch(
-            &*self.referees[pairing.division],
-            &deal,
-            bots.into_iter().map(Occupant::Bot),
-        )?;
-        let mut replay = Replay {
-            game: PlayedGame::new(&self.tournament, pairing, index, record),
-            story,
-            seats,
+        let watch = |bots: Vec<&Bot>| {
+            let Playthrough { record, story, seats } = games::watch(
+                &*self.referees[pairing.division],
+                &deal,
+                bots.into_iter().map(Occupant::Bot),
+            )?;
+            Ok::<_, Error>(Replay {
+                game: PlayedGame::new(&self.tournament, pairing, index, record),
+                story,
+                seats,
+                turns,
+            })
         };
+        let mut replay = watch(bots.clone())?;
+        replay.check_turns()?;
+        let windows = Vec::from_iter((0..bots.len()).map(|seat| replay.log_window(seat)));
+        if windows.iter().any(|&window| window != LogWindow::START) {
+            let bots = Vec::from_iter(
+                bots.into_iter().zip(windows).map(|(bot, window)| bot.logging(window)),
+            );
+            replay = watch(bots.iter().collect())?;
+        }
         if self.tournament.privacy.is_anonymous {
             replay.keep_private(&[]);
         }
@@ -186,12 +214,17 @@ impl Playable {
     }
 }
 
-fn applications_in(tournament: &Tournament, pairing: Pairing) -> impl Iterator<Item = Application> {
+fn applications_in(
+    tournament: &Tournament,
+    pairing: Pairing,
+) -> impl Iterator<Item = Application<'_>> {
     let game = &tournament.division(pairing).setup.game;
-    tournament
-        .entrants(pairing)
-        .enumerate()
-        .map(move |(seat, bot)| (bot.module, pairing.division, game.role_number(seat)))
+    tournament.entrants(pairing).enumerate().map(move |(seat, bot)| Application {
+        module: bot.module,
+        params: &bot.params,
+        division: pairing.division,
+        role: game.role_number(seat),
+    })
 }
 
 /// Checks and compiles each module once, however many roles it is wanted for. It gives each
@@ -201,14 +234,13 @@ fn judge<'a>(
     tournament: &Tournament,
     setups: &[&Setup],
     has_trials: bool,
-    applications: impl IntoIterator<Item = Application>,
+    applications: impl IntoIterator<Item = Application<'a>>,
     bytes_of: impl Fn(&ModuleId) -> Result<Cow<'a, [u8]>>,
 ) -> Result<(Vec<Arc<dyn Referee>>, Verdicts)> {
-    let mut wanted = HashMap::<ModuleId, BTreeSet<(usize, usize)>>::new();
-    for (module, division, role) in applications {
-        wanted.entry(module).or_default().insert((division, role));
-    }
-    let modules = wanted.into_iter().map(|(module, roles)| Ok((module, bytes_of(&module)?, roles)));
+    let wanted =
+        applications.into_iter().unique_by(|own| own.key()).into_group_map_by(|own| own.module);
+    let modules =
+        wanted.into_iter().map(|(module, applications)| Ok((bytes_of(&module)?, applications)));
     let modules: Vec<_> = modules.collect::<Result<_>>()?;
     let seats = setups.iter().map(|setup| setup.game.instances()).max().unwrap_or(1);
     let mut sandbox =
@@ -216,7 +248,7 @@ fn judge<'a>(
     let stored = |runtime: &ModuleId| bytes_of(runtime).ok().map(Cow::into_owned);
     let programs = setups.iter().map(|setup| setup.referee.as_ref().map(&bytes_of).transpose());
     let programs: Vec<_> = programs.collect::<Result<_>>()?;
-    let all = modules.iter().map(|(_, bytes, _)| bytes).chain(programs.iter().flatten());
+    let all = modules.iter().map(|(bytes, _)| bytes).chain(programs.iter().flatten());
     runner.add_runtimes(&mut sandbox, all.map(|bytes| &**bytes), stored)?;
     let referees = setups
         .iter()
@@ -224,14 +256,19 @@ fn judge<'a>(
         .map(|(setup, bytes)| load_referee(&sandbox, setup, bytes.as_deref()));
     let referees: Vec<_> = runner.on_threads(|| referees.collect::<Result<_>>())?;
     let progress = runner.begin(Stage::Admitting, modules.len() as u64);
-    let verdicts = modules.into_par_iter().map(|(module, bytes, roles)| {
+    let verdicts = modules.into_par_iter().map(|(bytes, applications)| {
         let mut applicant = Applicant::new(&sandbox, &bytes);
-        let verdicts = roles.into_iter().map(|(division, role)| {
-            let referee = has_trials.then(|| &*referees[division]);
-            let verdict =
-                applicant.admit(Opening { game: &setups[division].game, role, referee })?;
-            Ok(((module, division, role), verdict))
-        });
+        let verdicts =
+            applications.into_iter().map(|own @ Application { params, division, role, .. }| {
+                let referee = has_trials.then(|| &*referees[division]);
+                let verdict = applicant.admit(Opening {
+                    game: &setups[division].game,
+                    role,
+                    referee,
+                    params,
+                })?;
+                Ok((own.key(), verdict))
+            });
         let verdicts: Vec<_> = verdicts.collect::<Result<_>>()?;
         progress.advance(1).map(|()| verdicts)
     });
@@ -252,16 +289,24 @@ fn sift<'a>(
         let Submission { name, stem, module, .. } = submission.clone();
         tournament.stems.extend(stem.map(|stem| (name.clone(), stem)));
         match module.and_then(|module| {
-            refusal_of(module).map_or(Ok(module), |refusal| Err(refusal.reason.clone()))
+            refusal_of(submission.params.identity(module))
+                .map_or(Ok(module), |refusal| Err(refusal.reason.clone()))
         }) {
             Ok(module) => admitted.push(Entrant {
                 original: submission.original,
-                ..Entrant::new(name, module, submission.is_fixed)
+                ..Entrant::new(name, module, submission.is_fixed).with_params(submission.params)
             }),
             Err(reason) => {
                 let reason = submission.in_own_words(&reason);
                 let (game, role) = (game.name.clone(), game.roles[role].name.clone());
-                tournament.quarantined.push(Quarantined { bot: name, game, role, reason });
+                tournament.quarantined.push(Quarantined {
+                    bot: name,
+                    game,
+                    role,
+                    reason,
+                    excluded: submission.is_excluded,
+                    original: submission.original,
+                });
             }
         }
     }

@@ -144,7 +144,12 @@ impl Runner {
             let Some(candidate) = candidate else {
                 return Ok(Err("game.toml names no `starter`".into()));
             };
-            let opening = Opening { game: &setup.game, role, referee: Some(&*referee) };
+            let opening = Opening {
+                game: &setup.game,
+                role,
+                referee: Some(&*referee),
+                params: &candidate.params,
+            };
             let bot = match &candidate.module {
                 Ok(module) => Applicant::new(&sandbox, &modules[module])
                     .admit(opening)?

@@ -7,15 +7,22 @@ use rayon::prelude::*;
 
 use super::playable::Playable;
 use super::verify::difference;
-use super::{Replay, Runner};
-use crate::model::{Entrant, Error, GameId, PlayedGame, Privacy, Remeasure, Result, Tournament};
+use super::{BUNDLED, Replay, Runner, script};
+use crate::model::text::sha256;
+use crate::model::{
+    Entrant, Error, GameId, PlayedGame, Privacy, Remeasure, Result, Seed, Stretch, Tournament,
+};
 use crate::stats::{Leaderboard, Profile, Seated, Standings};
-use crate::store::Store;
+use crate::store::{Run, Store};
 
 /// A results database, open at one of its tournaments.
 pub struct Results {
     pub(super) store: Store,
     pub(crate) tournament: Arc<Tournament>,
+    /// If it was asked for, and is not just the latest.
+    pub(crate) chosen: Option<Run>,
+    /// The run that its leaderboards are compared with.
+    pub(super) since: Option<Arc<Tournament>>,
 }
 
 /// A bot in one role, over the first `games` of each of its pairings.
@@ -27,8 +34,10 @@ pub struct Subject {
     pub games: u32,
 }
 
-fn published(tournament: Tournament, privacy: Privacy) -> Tournament {
-    let renamed = privacy.is_anonymous.then(|| tournament.with_pseudonyms(Entrant::is_organisers));
+/// Pseudonyms are from `seed`.
+fn published(tournament: Tournament, privacy: Privacy, seed: &Seed) -> Tournament {
+    let renamed =
+        privacy.is_anonymous.then(|| tournament.with_pseudonyms(seed, Entrant::is_organisers));
     Tournament { privacy, ..renamed.unwrap_or(tournament) }
 }
 
@@ -40,7 +49,11 @@ impl Results {
     /// If the file is missing, damaged, or from a newer release. It is left untouched.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let store = Store::open(path.as_ref())?;
-        Ok(Self { tournament: Arc::new(store.last_tournament()?), store })
+        store.last_tournament().map(|tournament| Self::new(store, tournament.into()))
+    }
+
+    pub(super) fn new(store: Store, tournament: Arc<Tournament>) -> Self {
+        Self { store, tournament, chosen: None, since: None }
     }
 
     /// One for each role of each game, worked out from the games that are stored now.
@@ -72,7 +85,7 @@ impl Results {
         bot: Option<&str>,
         mut visit: impl FnMut(PlayedGame) -> Result<()>,
     ) -> Result<u64> {
-        let Self { store, tournament } = self;
+        let Self { store, tournament, .. } = self;
         let (mut batches, mut all) = (Vec::new(), 0);
         store.read(|| {
             for (pairing, games) in tournament.meetings() {
@@ -98,7 +111,7 @@ impl Results {
         mut skipped: usize,
         count: usize,
     ) -> Result<Vec<PlayedGame>> {
-        let (Self { store, tournament }, mut found) = (self, Vec::new());
+        let (Self { store, tournament, .. }, mut found) = (self, Vec::new());
         let own = tournament
             .meetings()
             .filter(|&(pairing, _)| tournament.entrants(pairing).any(|own| own.name == bot));
@@ -126,11 +139,21 @@ impl Results {
     ///
     /// If the file holds no such game, or lacks its bots.
     pub fn replay(&self, runner: &Runner, id: GameId) -> Result<Replay> {
+        self.replay_turns(runner, id, None)
+    }
+
+    pub(crate) fn replay_turns(
+        &self,
+        runner: &Runner,
+        id: GameId,
+        turns: Option<Stretch>,
+    ) -> Result<Replay> {
         let stored = self.find(id)?;
         let playable = Playable::recall(runner, &stored.tournament, [stored.pairing], |module| {
             self.store.module(module)
         })?;
-        let replay = runner.on_threads(|| playable.watch(stored.pairing, stored.index))?;
+        let replay =
+            runner.on_threads(|| playable.watch_turns(stored.pairing, stored.index, turns))?;
         if let Some(difference) = difference(Some(&stored.record), &replay.game.record) {
             runner.notice(&format!(
                 "warning: this replay differs from the stored result: {difference}"
@@ -158,10 +181,14 @@ impl Results {
         runner.on_threads(|| taken.filter_map(Result::transpose).collect())
     }
 
-    /// The game, under the names of the last tournament that had its pairing.
+    /// The game, under the names of the chosen run, or else of the last one that had its pairing.
     fn find(&self, id: GameId) -> Result<PlayedGame> {
-        for tournament in self.store.tournaments()? {
-            let (tournament, index) = (published(tournament?, self.tournament.privacy), id.index);
+        let chosen = self.chosen.as_ref().map(|_| Ok(Tournament::clone(&self.tournament)));
+        let stored = self.store.tournaments()?.map(|stored| {
+            stored.map(|own| published(own.clone(), self.tournament.privacy, &own.seed))
+        });
+        for tournament in chosen.into_iter().chain(stored) {
+            let (tournament, index) = (tournament?, id.index);
             let pairing = tournament
                 .meetings()
                 .map(|(pairing, _)| pairing)
@@ -179,16 +206,17 @@ impl Results {
 
     /// Ranks the same games another way. Nothing is stored.
     pub(crate) fn remeasured(mut self, changes: Remeasure) -> Self {
-        Arc::make_mut(&mut self.tournament).remeasure(changes);
+        let both = [&mut self.tournament].into_iter().chain(&mut self.since);
+        both.for_each(|tournament| Arc::make_mut(tournament).remeasure(changes));
         self
     }
 
     /// Keeps back what `privacy` says, from all that is read.
     pub(crate) fn published(self, privacy: Privacy) -> Self {
-        Self {
-            tournament: published(Arc::unwrap_or_clone(self.tournament), privacy).into(),
-            ..self
-        }
+        let seed = self.tournament.seed.clone();
+        let publish =
+            |tournament| Arc::new(published(Arc::unwrap_or_clone(tournament), privacy, &seed));
+        Self { tournament: publish(self.tournament), since: self.since.map(publish), ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -206,15 +234,48 @@ impl Results {
     }
 
     fn rank(&self, division: usize) -> Result<Standings> {
-        let division = &self.tournament.divisions[division];
-        Standings::of(division, &self.store.games_of(&self.tournament, division)?)
+        let mut standings = self.rank_in(&self.tournament, division)?;
+        let name = &self.tournament.divisions[division].setup.game.name;
+        if let Some(earlier) = &self.since {
+            let same =
+                earlier.divisions.iter().position(|division| division.setup.game.name == *name);
+            let before = same.map(|division| self.rank_in(earlier, division)).transpose()?;
+            let before = before.map(|standings| standings.leaderboards).unwrap_or_default();
+            standings.leaderboards.iter_mut().for_each(|board| board.compare_with(&before));
+        }
+        Ok(standings)
+    }
+
+    /// `tournament` is any in this file.
+    pub(super) fn rank_in(&self, tournament: &Tournament, division: usize) -> Result<Standings> {
+        let division = &tournament.divisions[division];
+        let mut standings = Standings::of(division, &self.store.games_of(tournament, division)?)?;
+        for (board, bots) in standings.leaderboards.iter_mut().zip(&division.entrants) {
+            let rows = board.rows.iter_mut().filter(|_| !tournament.privacy.is_anonymous);
+            rows.for_each(|row| row.sha256 = self.sha256(&bots[row.place]));
+        }
+        Ok(standings)
+    }
+
+    /// Where no original is stored, a module that was not made from source is the file itself.
+    pub(super) fn sha256(&self, bot: &Entrant) -> Option<String> {
+        let of_module = || {
+            // A shard of a pack holds no modules.
+            let mut bundled = BUNDLED.iter().map(|own| own.bytes);
+            let known = bundled.find(|bytes| blake3::hash(bytes) == bot.module).map(Vec::from);
+            let stored = || self.store.module(&bot.module).ok();
+            known.or_else(stored).filter(|bytes| !script::is_from_source(bytes))
+        };
+        bot.original
+            .as_ref()
+            .map_or_else(|| of_module().map(|bytes| sha256(&bytes)), |own| own.sha256.clone())
     }
 
     pub(crate) fn profile(
         &self,
         Subject { division, role, place, games }: Subject,
     ) -> Result<Profile> {
-        let (Self { store, tournament }, mut profile) = (self, Profile::default());
+        let (Self { store, tournament, .. }, mut profile) = (self, Profile::default());
         store.read(|| {
             let mut meetings = tournament.divisions[division].meetings_of(role, place);
             meetings.try_for_each(|((pairing, own), seat)| {
@@ -231,7 +292,7 @@ impl Results {
                 )
             })
         })?;
-        Ok(profile)
+        Ok(profile.finish())
     }
 
     /// How many of this tournament's games are void, and the first of them.
@@ -245,7 +306,7 @@ impl Results {
     pub(crate) fn bot_named(&self, typed: &str) -> Result<&str> {
         self.tournament.bot_named(typed).or_else(|error| {
             if self.tournament.privacy.is_anonymous {
-                let real = self.store.last_tournament()?;
+                let real = self.store.read(|| self.store.tournament_of(&self.pick(None)?))?;
                 return self.tournament.bot_named(&real.seed.pseudonym(real.bot_named(typed)?));
             }
             let mut earlier = self.store.tournaments()?.skip(1).flatten();

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::entries::{Collector, Modules};
+use super::entries::{Collector, Field, Modules};
 use super::playable::Playable;
 use super::schedule::Schedule;
 use super::workers::{Finished, play_all};
@@ -49,15 +49,19 @@ impl Runner {
         drop(modules);
         let pending = pending(&store, tournament, shard, |_, share| Ok(vec![share]))?;
         self.play(store, &playable, pending, shard)
+            .inspect(|_| playable.warn_of_unread_params(self))
     }
 
     pub(super) fn admit(&self, spec: &TournamentSpec) -> Result<(Playable, Modules)> {
         let mut collector = Collector::new(self);
-        let fields = spec
+        collector.exclusions = spec.exclusions.clone();
+        let fields: Vec<Field> = spec
             .sections
             .iter()
             .map(|section| collector.field(spec, section))
             .collect::<Result<_>>()?;
+        let bots = fields.iter().flat_map(|field| &field.lists).flat_map(|(_, bots)| bots);
+        spec.exclusions.check_all_are_among(bots.map(|bot| &*bot.name))?;
         let engine = Revision::NEWEST.name().into();
         let tournament = Tournament::new(spec.name.clone(), spec.seed.clone(), spec.limits, engine);
         let mut playable =
@@ -104,7 +108,7 @@ impl Runner {
         result.and(commit(&mut unsaved))?;
         let tournament = playable.tournament.clone();
         let counts = Counts { played, reused: games_in(&tournament, shard) - played };
-        Ok((Results { store, tournament }, counts))
+        Ok((Results::new(store, tournament), counts))
     }
 }
 

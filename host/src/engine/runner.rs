@@ -53,6 +53,8 @@ pub enum Stage {
     Verifying,
     /// Playing scenarios until two bots can be told apart.
     Comparing,
+    /// Playing games in search of a bot's best params.
+    Tuning,
 }
 
 /// Stops a [`Runner`] from another thread, or from its own callback. Clones share one switch.
@@ -106,6 +108,11 @@ impl Runner {
     #[must_use]
     pub fn cancelled_by(self, cancel: &Cancel) -> Self {
         Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Another like it, which says nothing.
+    pub(super) fn quiet(&self) -> Self {
+        Self::new().jobs(self.jobs).cancelled_by(&self.cancel)
     }
 
     /// Ends play without an error. Unlike a cancel, it stores the games that are under way too.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::Runner;
 use crate::model::{Language, ModuleId, Result};
-use crate::sandbox::{Files, RuntimeId, Sandbox};
+use crate::sandbox::{Files, RuntimeId, SOURCE_MARK, Sandbox};
 
 const MAGIC: &[u8] = b"\0ratrace script 1\n";
 
@@ -19,6 +19,12 @@ pub fn encode(language: Language, files: &Files) -> Vec<u8> {
 
 pub fn is_script(module: &[u8]) -> bool {
     module.starts_with(MAGIC)
+}
+
+/// Whether it is a script, or what we compiled of C or C++.
+pub fn is_from_source(module: &[u8]) -> bool {
+    is_script(module)
+        || module.windows(SOURCE_MARK.len()).any(|bytes| bytes == SOURCE_MARK.as_bytes())
 }
 
 pub fn runtime_of(module: &[u8]) -> Option<RuntimeId> {

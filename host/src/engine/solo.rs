@@ -31,7 +31,12 @@ impl Runner {
         let setup = setup_in(None, role)?;
         let (referee, sandbox) =
             (games::referee(&setup, None)?, self.sandbox_for([&**bytes], Limits::default(), 1)?);
-        let opening = Opening { game: &setup.game, role: role.number, referee: Some(&*referee) };
+        let opening = Opening {
+            game: &setup.game,
+            role: role.number,
+            referee: Some(&*referee),
+            params: &submission.params,
+        };
         let bot = self.on_threads(|| Applicant::new(&sandbox, bytes).admit(opening))?;
         let bot = bot.map_err(|refusal| refuse(&refusal.reason))?;
         Ok(SoloBot { name, role, bot, turn_limit: referee.turn_limit() })

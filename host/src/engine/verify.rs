@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 use rayon::prelude::*;
 
 use super::playable::Playable;
@@ -11,7 +11,7 @@ use super::{Results, Runner, Stage};
 use crate::model::limits::GAMES_PER_PAIRING;
 use crate::model::text::{counted, listed};
 use crate::model::{Dice, Pairing, Record, Result, Score, Seed, Tournament};
-use crate::store::{Batch, Store};
+use crate::store::Batch;
 
 /// Games are played again this many at once.
 const CLAIMS: usize = 4_096;
@@ -29,11 +29,11 @@ impl Runner {
     /// Plays all the games of a file again, or a `sample`. `on_difference` gets a line for each that differs.
     pub(crate) fn verify(
         &self,
-        Results { store, .. }: &Results,
+        results @ Results { store, .. }: &Results,
         sample: Option<u64>,
         mut on_difference: impl FnMut(&str) -> Result<()>,
     ) -> Result<Verification> {
-        let Stock { tournaments, stored, unaccounted } = store.read(|| Stock::of(store))?;
+        let Stock { tournaments, stored, unaccounted } = store.read(|| Stock::of(results))?;
         let mut verification = Verification { stored, unaccounted, ..Verification::default() };
         let games_in =
             |batches: &[Batch]| batches.iter().map(|batch| batch.games.len() as u64).sum::<u64>();
@@ -76,11 +76,16 @@ struct Stock {
 }
 
 impl Stock {
-    fn of(store: &Store) -> Result<Self> {
+    /// Only that of the run, if one was chosen.
+    fn of(Results { store, tournament, chosen, .. }: &Results) -> Result<Self> {
         store.check_every_page()?;
         // A doctored file can give two keys one row, which then has to be true of both.
         let (mut keys, mut counts, mut tournaments) = (HashSet::new(), HashMap::new(), Vec::new());
-        for tournament in store.tournaments()? {
+        let all = match chosen {
+            Some(_) => Either::Left(std::iter::once(Ok(Tournament::clone(tournament)))),
+            None => Either::Right(store.tournaments()?),
+        };
+        for tournament in all {
             let (tournament, mut runs) = (tournament?, Vec::new());
             let pairings = tournament.distinct_meetings().map(|(pairing, _)| pairing);
             for pairing in pairings.filter(|&pairing| keys.insert(tournament.key(pairing))) {
@@ -96,7 +101,7 @@ impl Stock {
             }
             tournaments.extend((!runs.is_empty()).then(|| (Arc::new(tournament), runs)));
         }
-        let stored = store.count_all()?;
+        let stored = if chosen.is_some() { counts.values().sum() } else { store.count_all()? };
         Ok(Self { tournaments, stored, unaccounted: stored.saturating_sub(counts.values().sum()) })
     }
 }

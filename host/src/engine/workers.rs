@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::Runner;
 use super::playable::Playable;
 use super::schedule::Schedule;
-use crate::games::{self, Occupant};
+use crate::games;
 use crate::model::limits::THREAD_STACK_BYTES;
 use crate::model::{Pairing, Record, Result};
 use crate::sandbox::{Bot, Revision, Sandbox};
@@ -105,11 +105,7 @@ impl Workers<'_> {
             let referee = own_referee.as_deref().unwrap_or(referee);
             let bots = copies.as_ref().map_or(shared, |(_, copies)| copies.iter().collect());
             for index in batch.games {
-                let record = games::play(
-                    referee,
-                    &dealer.deal(index),
-                    bots.iter().copied().map(Occupant::Bot),
-                )?;
+                let record = games::play_bots(referee, &dealer.deal(index), &bots)?;
                 let sent = sender.send(Finished { row: batch.row, index, record });
                 if sent.is_err() || self.stopping.load(Relaxed) || self.runner.is_paused() {
                     return Ok(());

@@ -55,7 +55,7 @@ fn bar(stage: Stage, total: u64) -> ProgressBar {
     let things = match stage {
         Stage::Compiling => "sources",
         Stage::Admitting => "bots",
-        Stage::Playing | Stage::Verifying => "games",
+        Stage::Playing | Stage::Verifying | Stage::Tuning => "games",
         Stage::Comparing => "scenarios at most",
     };
     ProgressBar::new(total)

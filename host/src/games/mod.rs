@@ -16,7 +16,7 @@ pub mod wumpus;
 pub use dialect::Dialect;
 pub use lines::{BARE_CR_FIX, Lines};
 pub use native::{NATIVE_GAMES, NativeGame, NativeRole};
-pub use play::{Playthrough, play, watch, watch_seeded};
+pub use play::{Playthrough, play, play_bots, watch, watch_seeded};
 pub use screen::{Ink, Screen};
 pub use seat::{History, Occupant, Seat, Speaker, Stop};
 

@@ -2,7 +2,7 @@
 
 use super::{Ending, History, Occupant, Referee, Seat, Story};
 use crate::model::{Deal, Record, Result};
-use crate::sandbox::Briefing;
+use crate::sandbox::{Bot, Briefing};
 
 /// A game with everything that happened in it.
 pub struct Playthrough {
@@ -19,6 +19,27 @@ pub fn play<'a>(
 ) -> Result<Record> {
     let mut seats = seat(referee, deal, occupants, false);
     Ok(record(referee.play(deal, &mut seats)?, &mut seats))
+}
+
+/// The same between bots. Those that think for long play as their quicker builds.
+pub fn play_bots(referee: &dyn Referee, deal: &Deal, bots: &[&Bot]) -> Result<Record> {
+    if bots.iter().any(|bot| bot.quicker().is_some()) {
+        match play(
+            referee,
+            deal,
+            bots.iter().map(|bot| Occupant::Bot(bot.quicker().unwrap_or(bot))),
+        ) {
+            Ok(record) => return Ok(count_fuel(record, bots)),
+            Err(_) => bots.iter().for_each(|bot| bot.give_up_quicker()),
+        }
+    }
+    play(referee, deal, bots.iter().copied().map(Occupant::Bot))
+        .map(|record| count_fuel(record, bots))
+}
+
+fn count_fuel(record: Record, bots: &[&Bot]) -> Record {
+    bots.iter().zip(&record.seats).for_each(|(bot, result)| bot.count_game(result.fuel));
+    record
 }
 
 /// Plays one game, and keeps its moves and logs.

@@ -52,6 +52,8 @@ pub struct Turn {
     pub answer: Option<i32>,
     pub fuel: u64,
     pub log: Box<[String]>,
+    /// The bytes logged by its end, whether they were kept or not.
+    pub logged: u64,
 }
 
 /// Why a seat gave no move.
@@ -238,10 +240,12 @@ impl<'a> Seat<'a> {
     #[cold]
     fn remember(&mut self, answer: Option<i32>) {
         let Some(history) = &mut self.history else { return };
-        let mut turn = Turn { answer, fuel: 0, log: Box::default() };
+        let mut turn = Turn { answer, fuel: 0, log: Box::default(), logged: 0 };
         if let Player::Bot(bot) = &mut self.player {
             turn.fuel = bot.fuel() - std::mem::replace(&mut history.fuel, bot.fuel());
-            (turn.log, history.memory_bytes) = (bot.take_log().into(), bot.memory_bytes());
+            let (lines, logged) = bot.take_log();
+            (turn.log, turn.logged, history.memory_bytes) =
+                (lines.into(), logged, bot.memory_bytes());
         }
         history.turns.push(turn);
     }

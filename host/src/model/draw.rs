@@ -37,7 +37,7 @@ impl Division {
     pub(super) fn draw(&self, reach: usize, index: u32) -> Vec<Pairing> {
         let deal = self.dealer.deal(index);
         let rings = self.entrants.iter().map(|entrants| {
-            let lots = entrants.iter().map(|bot| deal.lot(&bot.module, bot.twin));
+            let lots = entrants.iter().map(|bot| deal.lot(&bot.identity, bot.twin));
             lots.zip(0..).sorted().collect_vec()
         });
         match self.setup.game.has_equal_seats() {

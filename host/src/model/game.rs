@@ -52,6 +52,9 @@ pub enum Better {
 /// Keys of a game's section, with their values.
 pub type Settings = BTreeMap<String, Value>;
 
+/// A sort of scenario: where it stands among the others, and its name.
+pub type Kind = (usize, &'static str);
+
 /// What a tournament's settings make of a game.
 pub trait Rules: Send + Sync {
     /// Every one of the game's keys, with the value that would set these rules. They are part of
@@ -68,6 +71,11 @@ pub trait Rules: Send + Sync {
 
     /// The lowest that a score can be, if that is known.
     fn lowest(&self) -> Option<f64> {
+        None
+    }
+
+    /// What sort of scenario it is, where that can be told without playing.
+    fn kind(&self, _: &Deal) -> Option<Kind> {
         None
     }
 

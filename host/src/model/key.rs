@@ -40,7 +40,7 @@ impl Tournament {
     pub fn key(&self, pairing: Pairing) -> PairingKey {
         let mut hasher = blake3::Hasher::new_keyed(&self.division(pairing).conditions);
         for entrant in self.entrants(pairing) {
-            hasher.update(entrant.module.as_bytes());
+            hasher.update(entrant.identity.as_bytes());
         }
         hasher.finalize().as_bytes().as_chunks().0[0]
     }
@@ -56,7 +56,7 @@ impl Tournament {
     pub fn game_id(&self, pairing: Pairing, index: u32) -> GameId {
         let mut twins = [0; MOST_SEATS];
         twins.iter_mut().zip(self.entrants(pairing)).for_each(|(twin, bot)| *twin = bot.twin);
-        GameId { pairing: u64::from_be_bytes(self.key(pairing).as_chunks().0[0]), index, twins }
+        GameId { twins, ..GameId::new(self.key(pairing), index) }
     }
 }
 
@@ -71,6 +71,10 @@ pub struct GameId {
 }
 
 impl GameId {
+    pub(crate) fn new(key: PairingKey, index: u32) -> Self {
+        Self { pairing: u64::from_be_bytes(key.as_chunks().0[0]), index, twins: [0; MOST_SEATS] }
+    }
+
     /// Identical bots share their games, and this says under whose names to show one.
     pub(crate) fn twins_suffix(&self) -> String {
         let shown =

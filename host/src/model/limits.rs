@@ -11,6 +11,8 @@ pub const TOURNAMENT_FILE_BYTES: usize = MIB;
 pub const NAME_BYTES: usize = 255;
 pub const SEED_BYTES: usize = KIB;
 pub const BOTS_PER_ROLE: usize = 10_000;
+/// Of one bot. Each name and value is at most [`NAME_BYTES`].
+pub const PARAMS: usize = 64;
 pub const MOST_SEATS: usize = 8;
 pub const PAIRINGS: usize = 4_000_000;
 /// In one game's section, where `opponents` leaves some pairings out.

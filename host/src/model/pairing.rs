@@ -196,8 +196,8 @@ impl Division {
     /// The order round a table follows the bots' bytes, so that no name can change it.
     fn by_bytes(&self, places: impl IntoIterator<Item = usize>) -> std::vec::IntoIter<usize> {
         places.into_iter().sorted_by_key(|&place| {
-            let Entrant { module, twin, .. } = &self.entrants[0][place];
-            (module.as_bytes(), twin)
+            let Entrant { identity, twin, .. } = &self.entrants[0][place];
+            (identity.as_bytes(), twin)
         })
     }
 
@@ -239,9 +239,9 @@ impl Tournament {
             return bots().all(|bot| bot.twin == 0);
         }
         let follows = |bot: &Entrant| {
-            bots().any(|other| other.module == bot.module && other.twin + 1 == bot.twin)
+            bots().any(|other| other.identity == bot.identity && other.twin + 1 == bot.twin)
         };
-        let is_same_turned = bots().map(|bot| bot.module).all_equal()
+        let is_same_turned = bots().map(|bot| bot.identity).all_equal()
             && bots().next().is_some_and(|bot| bot.twin > 0);
         !is_same_turned && bots().all(|bot| bot.twin == 0 || follows(bot))
     }

@@ -156,7 +156,7 @@ impl Plugin {
         given.allow(&Vec::from_iter(keys.iter().map(String::as_str)), none)?;
         for (key, setting) in settings {
             given.read(key, |value| {
-                let new = scalar(value)?;
+                let new = value.scalar()?;
                 let is_alike = std::mem::discriminant(&new) == std::mem::discriminant(setting)
                     && (setting.is_f64() || !new.is_f64());
                 is_alike.then(|| *setting = new).ok_or_else(|| {
@@ -208,7 +208,7 @@ fn read_seats(seats: &Value) -> Result<(Vec<String>, usize)> {
 }
 
 fn read_bounds(scores: &Value) -> Result<[f64; 2]> {
-    match scores.items("[0, 1]", |score| Ok(scalar(score)?.as_f64()))?[..] {
+    match scores.items("[0, 1]", |score| Ok(score.scalar()?.as_f64()))?[..] {
         [Some(low), Some(high)] if low < high && (high - low).is_finite() => Ok([low, high]),
         _ => Err(scores.error(
             "`scores` is the lowest score and the highest",
@@ -236,23 +236,9 @@ fn read_defaults(settings: &Value) -> Result<Settings> {
             )
             .at(&value.key_place));
         }
-        defaults.insert(key.into(), scalar(value)?);
+        defaults.insert(key.into(), value.scalar()?);
     }
     Ok(defaults)
-}
-
-/// What can be one of a referee's arguments.
-fn scalar(value: &Value) -> Result<Json> {
-    match value.data {
-        Data::Text(ref text) if !text.contains('\0') => Some(json!(text)),
-        Data::Integer(integer) => {
-            integer.and_then(|integer| i64::try_from(integer).ok()).map(Json::from)
-        }
-        Data::Real(real) if real.is_finite() => Some(json!(real)),
-        Data::Flag(flag) => Some(json!(flag)),
-        _ => None,
-    }
-    .ok_or_else(|| value.mismatch("write a number, `true`, `false`, or text in quotes"))
 }
 
 fn read_piece(value: &Value) -> Result<(char, Piece)> {

@@ -28,8 +28,8 @@ impl Tournament {
         (!self.privacy.hides_seed && !self.privacy.is_anonymous).then_some(&self.seed)
     }
 
-    /// The same games, with a pseudonym for every bot but the organiser's own.
-    pub fn with_pseudonyms(&self, is_organisers: impl Fn(&Entrant) -> bool) -> Self {
+    /// The same games, with a pseudonym from `seed` for every bot but the organiser's own.
+    pub fn with_pseudonyms(&self, seed: &Seed, is_organisers: impl Fn(&Entrant) -> bool) -> Self {
         let mut renamed = Self {
             divisions: Vec::new(),
             stems: Default::default(),
@@ -37,14 +37,15 @@ impl Tournament {
             ..self.clone()
         };
         for entry in &mut renamed.quarantined {
-            (entry.bot, entry.reason) = (self.seed.pseudonym(&entry.bot), WITHHELD.into());
+            (entry.bot, entry.reason, entry.original) =
+                (seed.pseudonym(&entry.bot), WITHHELD.into(), None);
         }
         // The order of the names would give them away.
         renamed.quarantined.sort_by(|a, b| a.bot.cmp(&b.bot));
         for division in &self.divisions {
             let mut entrants = division.entrants.clone();
             for bot in entrants.iter_mut().flatten().filter(|bot| !is_organisers(bot)) {
-                (bot.name, bot.original) = (self.seed.pseudonym(&bot.name), None);
+                (bot.name, bot.original) = (seed.pseudonym(&bot.name), None);
             }
             renamed.add_division(division.setup.clone(), entrants);
         }

@@ -67,6 +67,11 @@ impl Seed {
         super::text::secret(16).map(Self)
     }
 
+    /// Another, whose scenarios a search under this one has not seen.
+    pub fn for_test(&self) -> Self {
+        Self(format!("test-{}", &blake3::hash(self.0.as_bytes()).to_hex()[..12]))
+    }
+
     pub fn dealer(&self, game: &str) -> Dealer {
         let material = format!("{game}\0{}", self.0);
         Dealer(blake3::derive_key("ratrace seeds, version 1", material.as_bytes()))

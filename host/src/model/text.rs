@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Whether `c` can move a cursor, recolour a terminal or reorder the text around it.
@@ -57,7 +58,12 @@ pub fn secret(bytes: usize) -> super::Result<String> {
     Ok(hex(&random))
 }
 
-pub fn hex(bytes: &[u8]) -> String {
+/// As `sha256sum` prints it.
+pub fn sha256(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 

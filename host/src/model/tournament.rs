@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::text::{listed, printable, suggestion};
 use super::{
-    Dealer, Error, Grading, Limits, ModuleId, Pairing, Privacy, Remeasure, Result, Seed, Setup,
+    Dealer, Error, Grading, Limits, ModuleId, Pairing, Params, Privacy, Remeasure, Result, Seed,
+    Setup,
 };
 
 #[derive(Clone)]
@@ -46,7 +47,10 @@ pub struct Division {
 pub struct Entrant {
     pub name: String,
     pub module: ModuleId,
-    /// How many entrants before this one have the same module. Their games are played once.
+    pub params: Params,
+    /// Of its module and its params.
+    pub identity: ModuleId,
+    /// How many entrants before this one have the same identity. Their games are played once.
     pub twin: u32,
     /// Whether it is part of a gauntlet, and so not ranked.
     pub is_fixed: bool,
@@ -63,11 +67,34 @@ pub struct Original {
     pub file: String,
     /// `None` for a folder.
     pub sha256: Option<String>,
+    /// The hash under which its bytes are stored among the modules. A folder is stored as a zip.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stored: Option<String>,
+}
+
+impl Original {
+    pub fn stored_as(&self) -> Option<ModuleId> {
+        self.stored.as_ref()?.parse().ok()
+    }
 }
 
 impl Entrant {
     pub fn new(name: String, module: ModuleId, is_fixed: bool) -> Self {
-        Self { name, module, twin: 0, is_fixed, is_reference: false, original: None }
+        let (params, identity) = (Params::NONE, module);
+        Self {
+            name,
+            module,
+            params,
+            identity,
+            twin: 0,
+            is_fixed,
+            is_reference: false,
+            original: None,
+        }
+    }
+
+    pub fn with_params(self, params: Params) -> Self {
+        Self { identity: params.identity(self.module), params, ..self }
     }
 }
 
@@ -79,6 +106,11 @@ pub struct Quarantined {
     pub game: String,
     pub role: String,
     pub reason: String,
+    /// Whether it is the organiser who keeps it out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub excluded: bool,
+    #[serde(skip)]
+    pub original: Option<Original>,
 }
 
 impl Tournament {
@@ -104,7 +136,7 @@ impl Tournament {
             bots.sort_by(|a, b| a.name.cmp(&b.name));
             let mut seen = HashMap::<ModuleId, u32>::new();
             for bot in bots {
-                bot.twin = *seen.entry(bot.module).and_modify(|twin| *twin += 1).or_default();
+                bot.twin = *seen.entry(bot.identity).and_modify(|twin| *twin += 1).or_default();
             }
         }
         self.divisions.push(Division {
@@ -142,6 +174,26 @@ impl Tournament {
     pub fn modules(&self) -> impl Iterator<Item = &ModuleId> {
         let referees = self.divisions.iter().filter_map(|division| division.setup.referee.as_ref());
         self.all_entrants().map(|bot| &bot.module).chain(referees).chain(&self.runtimes)
+    }
+
+    /// Those, and the files that were handed in.
+    pub fn files(&self) -> impl Iterator<Item = ModuleId> {
+        let refused = self.quarantined.iter().map(|entry| &entry.original);
+        let originals = self.all_entrants().map(|bot| &bot.original).chain(refused).flatten();
+        self.modules().copied().chain(originals.filter_map(Original::stored_as))
+    }
+
+    /// Each role that the bot with this name plays, with its division.
+    pub fn entries_of<'a>(
+        &'a self,
+        name: &'a str,
+    ) -> impl Iterator<Item = (&'a Division, usize, &'a Entrant)> {
+        self.divisions.iter().flat_map(move |division| {
+            let roles = division.entrants.iter().enumerate();
+            roles.filter_map(move |(role, bots)| {
+                Some((division, role, bots.iter().find(|bot| bot.name == name)?))
+            })
+        })
     }
 
     /// Such as "tom against jerry".
@@ -197,8 +249,8 @@ impl Tournament {
     /// The bot that `typed` named in an `earlier` tournament, if it is still here under any name.
     pub fn bot_once_named(&self, typed: &str, earlier: &Self) -> Option<&str> {
         let name = earlier.bot_named(typed).ok()?;
-        let module = earlier.all_entrants().find(|bot| bot.name == name)?.module;
-        let same_bytes = Vec::from_iter(self.all_entrants().filter(|bot| bot.module == module));
+        let identity = earlier.all_entrants().find(|bot| bot.name == name)?.identity;
+        let same_bytes = Vec::from_iter(self.all_entrants().filter(|bot| bot.identity == identity));
         match (self.all_entrants().find(|bot| bot.name == name), &same_bytes[..]) {
             (Some(bot), _) | (None, &[bot]) => Some(&bot.name),
             _ => None,
@@ -210,7 +262,7 @@ impl Tournament {
         let lists = self.divisions.iter().flat_map(|division| &division.entrants);
         let groups = lists.flat_map(|entrants| {
             let ranked = entrants.iter().filter(|bot| !bot.is_fixed);
-            let names = ranked.map(|bot| (bot.module, bot.name.as_str())).into_group_map();
+            let names = ranked.map(|bot| (bot.identity, bot.name.as_str())).into_group_map();
             names.into_values().filter(|same| same.len() > 1).sorted_by_key(|same| same[1])
         });
         groups.collect()

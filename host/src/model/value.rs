@@ -183,6 +183,20 @@ impl Value {
         (number.abs() <= SCORE as f64).then_some(number).ok_or_else(|| self.error(problem(), fix))
     }
 
+    /// What can be one of a program's arguments.
+    pub fn scalar(&self) -> Result<serde_json::Value> {
+        match self.data {
+            Data::Text(ref text) if !text.contains('\0') => Some(text.as_str().into()),
+            Data::Integer(integer) => {
+                integer.and_then(|integer| i64::try_from(integer).ok()).map(Into::into)
+            }
+            Data::Real(real) if real.is_finite() => Some(real.into()),
+            Data::Flag(flag) => Some(flag.into()),
+            _ => None,
+        }
+        .ok_or_else(|| self.mismatch("write a number, `true`, `false`, or text in quotes"))
+    }
+
     /// Which of `choices` the text is.
     pub fn choice(&self, choices: &[&'static str]) -> Result<&'static str> {
         let typed = self.text()?;

@@ -3,24 +3,36 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::data::sheet;
-use super::games::Summary;
+use super::games::{Summary, company_text};
 use super::leaderboards::decimal;
+use super::runs::date_text;
 use super::{Board, Document, Format, Output, Report, write_json};
-use crate::engine::Subject;
-use crate::model::text::{cell, counted, grouped, listed, shell_path};
+use crate::engine::{Run, Subject};
+use crate::model::text::{cell, counted, grouped, shell_path};
 use crate::model::{Quarantined, Result, Score};
-use crate::stats::{Profile, Row, Seated, rounded};
+use crate::stats::{Profile, Row, Seated, Tally, rounded};
 
 #[derive(Serialize)]
 struct Detail<'a> {
     format: u32,
     bot: &'a str,
+    run: u32,
+    date: Option<Timestamp>,
     finished: bool,
-    quarantined: Vec<&'a Quarantined>,
+    quarantined: Vec<Refused<'a>>,
     roles: Vec<InRole<'a>>,
+}
+
+#[derive(Serialize)]
+struct Refused<'a> {
+    #[serde(flatten)]
+    entry: &'a Quarantined,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sha256: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -31,6 +43,11 @@ pub(super) struct InRole<'a> {
     row: &'a Row,
     /// The hardest first.
     opponents: Vec<Opponent<'a>>,
+    kinds: Vec<KindRow>,
+    /// The lowest score, the quartiles and the highest, before any cap.
+    spread: Option<[Score; 5]>,
+    /// The name of the file that was handed in.
+    file: Option<&'a str>,
     forfeits_by_reason: BTreeMap<&'static str, u64>,
     worst: Vec<Summary<'a>>,
     #[serde(skip)]
@@ -43,6 +60,15 @@ pub(super) struct InRole<'a> {
 struct Opponent<'a> {
     /// `None` in a game for one.
     bot: Option<&'a str>,
+    games: u64,
+    score: f64,
+    wins: u64,
+    forfeits: u64,
+}
+
+#[derive(Serialize)]
+struct KindRow {
+    name: &'static str,
     games: u64,
     score: f64,
     wins: u64,
@@ -66,7 +92,7 @@ impl Report<'_> {
         &self,
         name: &str,
         profiles: &[Profile],
-        results: &Path,
+        (results, run): (&Path, &Run),
         output: &mut Output,
     ) -> Result<()> {
         let roles = self
@@ -76,12 +102,18 @@ impl Report<'_> {
         let detail = Detail {
             format: 1,
             bot: name,
+            run: run.number,
+            date: run.date,
             finished: self.is_finished(),
             quarantined: self
                 .tournament
                 .quarantined
                 .iter()
                 .filter(|entry| entry.bot == name)
+                .map(|entry| Refused {
+                    entry,
+                    sha256: entry.original.as_ref().and_then(|own| own.sha256.as_deref()),
+                })
                 .collect(),
             roles: roles.collect(),
         };
@@ -111,13 +143,30 @@ impl Report<'_> {
                 (0..self.standings.len())
                     .filter_map(|number| self.unfinished_text(number))
                     .for_each(|text| document.text(&text));
-                for Quarantined { role, reason, .. } in detail.quarantined {
-                    document.text(&format!("Quarantined as a {role}: {reason}."));
+                document.text(&format!("Run {}, {}.", run.number, date_text(run)));
+                for Refused { entry: Quarantined { role, reason, excluded, .. }, sha256 } in
+                    detail.quarantined
+                {
+                    document.text(&format!(
+                        "{} as a {role}: {reason}.",
+                        if *excluded { "Left out" } else { "Quarantined" }
+                    ));
+                    add_file(&mut document, None, sha256);
                 }
-                detail.roles.iter().for_each(|role| role.add_to(&mut document, results));
+                let chosen =
+                    String::from_iter((!run.is_latest).then(|| format!(" --run {}", run.number)));
+                let options = format!("--results {}{chosen}", shell_path(results));
+                detail.roles.iter().for_each(|role| role.add_to(&mut document, &options));
                 document.write(output)
             }
         }
+    }
+}
+
+fn add_file(document: &mut Document, file: Option<&str>, sha256: Option<&str>) {
+    if let Some(sha256) = sha256 {
+        document.text(&format!("The SHA-256 of {}:", file.unwrap_or("its file")));
+        document.command(sha256);
     }
 }
 
@@ -141,6 +190,25 @@ impl<'a> InRole<'a> {
             role: &board.role().name,
             row,
             opponents,
+            kinds: profile
+                .kinds
+                .iter()
+                .map(|(&(_, name), tally @ &Tally { games, wins, forfeits, .. })| KindRow {
+                    name,
+                    games,
+                    score: rounded(tally.mean()),
+                    wins,
+                    forfeits,
+                })
+                .collect(),
+            spread: profile
+                .spread
+                .quartiles()
+                .map(|scores| scores.map(|score| Score(rounded(score)))),
+            file: board.division.entrants[board.role_number][row.place]
+                .original
+                .as_ref()
+                .map(|own| &*own.file),
             forfeits_by_reason: profile
                 .forfeits
                 .iter()
@@ -168,7 +236,11 @@ impl<'a> InRole<'a> {
             counted(row.forfeits, "forfeit"),
             counted(row.games, "game"),
         );
-        document.text(&format!("Rank {rank} of {field}, with a score of {score}{behind}. {wins} and {forfeits} in {games}."));
+        let tied = board.rows().iter().filter(|other| other.rank == rank).count() - 1;
+        let shared = String::from_iter(
+            (tied > 0).then(|| format!(" (shared with {})", counted(tied as u64, "other"))),
+        );
+        document.text(&format!("Rank {rank} of {field}{shared}, with a score of {score}{behind}. {wins} and {forfeits} in {games}."));
         if let Some(title) = board.disasters().filter(|_| row.disasters > 0) {
             document.text(&format!("{title}: {}.", grouped(row.disasters)));
         }
@@ -186,14 +258,29 @@ impl<'a> InRole<'a> {
                 });
             document.table(&["Opponent", "Score", "Wins", "Forfeits"], &[0], rows);
         }
+        if self.kinds.len() > 1 {
+            document.heading("Mean score in each kind of scenario");
+            let rows = self.kinds.iter().map(|&KindRow { name, games, score, wins, forfeits }| {
+                [name.into(), grouped(games), decimal(score), grouped(wins), grouped(forfeits)]
+            });
+            document.table(&["Scenario", "Games", "Score", "Wins", "Forfeits"], &[0], rows);
+        }
+        if let Some([lowest, lower, median, upper, highest]) = self.spread {
+            let capped =
+                if board.leaderboard().cap.is_some() { "Before the cap, its" } else { "Its" };
+            document.text(&format!(
+                "{capped} scores run from {lowest} to {highest}. The middle half are from {lower} to {upper}, and the median is {median}."
+            ));
+        }
     }
 
-    fn add_to(&self, document: &mut Document, results: &Path) {
-        let profile = self.profile;
-        let replay = |seated: &Seated| {
-            format!("ratrace replay {} --results {}", seated.game.id(), shell_path(results))
-        };
+    /// `options` are for the commands that replay its games.
+    fn add_to(&self, document: &mut Document, options: &str) {
+        let (profile, replay) = (self.profile, |seated: &Seated| {
+            format!("ratrace replay {} {options}", seated.game.id())
+        });
         self.add_standing(document);
+        add_file(document, self.file, self.row.sha256.as_deref());
         if !profile.forfeits.is_empty() {
             document.heading("Forfeits by reason");
         }
@@ -206,16 +293,11 @@ impl<'a> InRole<'a> {
             ));
             document.command(&replay(seated));
         }
-        document.heading("Worst games");
+        document.heading("Worst games, chosen to differ");
         for (seated, game) in profile.worst.iter().zip(&self.worst) {
-            let others = seated.game.seats().enumerate().filter(|&(seat, _)| seat != seated.seat);
-            let others = listed(others.map(|(_, (bot, _))| bot), "and");
-            let against = if others.is_empty() { "" } else { " against " };
+            let company = company_text(seated);
             let (score, scenario) = (Score(rounded(seated.result().score)), game.scenario_text());
-            document.text(&format!(
-                "Score {score}{against}{others}, {scenario}: {}",
-                game.outcome_text()
-            ));
+            document.text(&format!("Score {score}{company}, {scenario}: {}", game.outcome_text()));
             document.command(&replay(seated));
         }
     }

@@ -3,17 +3,115 @@
 use serde::Serialize;
 
 use super::data::sheet;
-use super::games::Summary;
+use super::games::{Summary, company_text};
+use super::leaderboards::decimal;
 use super::{Document, Format, Output, write_json};
 use crate::engine::{Comparison, Duel, Verdict};
-use crate::model::text::{cell, counted, grouped};
+use crate::model::text::{cell, counted, grouped, shortened};
 use crate::model::{Ranking, Result, Score};
+use crate::stats::{Share, rounded};
+
+/// Of opponents, where A does worst. JSON has them all.
+const MOST_ROWS: usize = 20;
 
 #[derive(Serialize)]
-struct Data<'a> {
+pub(super) struct Data<'a> {
     #[serde(flatten)]
     comparison: &'a Comparison,
     first_forfeits: [Option<Summary<'a>>; 2],
+    /// Where A does worst first.
+    opponents: Vec<Part<'a>>,
+    kinds: Vec<Part<'a>>,
+    largest: Vec<Largest<'a>>,
+}
+
+/// The games against one opponent, or in one kind of scenario.
+#[derive(Serialize)]
+struct Part<'a> {
+    name: &'a str,
+    games: u64,
+    a: f64,
+    b: f64,
+    difference: f64,
+}
+
+/// A's game and B's, where they differ much.
+#[derive(Serialize)]
+struct Largest<'a> {
+    scores: [Score; 2],
+    games: [Summary<'a>; 2],
+    commands: [String; 2],
+    #[serde(skip)]
+    company: String,
+}
+
+impl<'a> Data<'a> {
+    pub(super) fn of(duel: &'a Duel, comparison: &'a Comparison, command: &str) -> Self {
+        let (breakdown, entrants) = (&comparison.breakdown, &duel.arena.division().entrants);
+        let part = |name: &'a str, share: &Share| {
+            let [a, b, difference] = share.means();
+            Part { name, games: share.games, a, b, difference }
+        };
+        let opponents = breakdown.opponents.iter().filter_map(|(opponent, share)| {
+            opponent.map(|(role, place)| part(&entrants[role][place].name, share))
+        });
+        let (mut opponents, sign) = (Vec::from_iter(opponents), duel.arena.better().sign());
+        opponents.sort_by(|a, b| (sign * b.difference).total_cmp(&(sign * a.difference)));
+        let largest = breakdown.largest.iter().map(|pair| Largest {
+            scores: pair.each_ref().map(|own| Score(rounded(own.result().score))),
+            games: pair.each_ref().map(|own| Summary::of(&own.game)),
+            commands: pair.each_ref().map(|own| format!("{command} --replay {}", own.game.id())),
+            company: company_text(&pair[0]),
+        });
+        Self {
+            comparison,
+            first_forfeits: comparison
+                .first_forfeits
+                .each_ref()
+                .map(|own| own.as_ref().map(|own| Summary::of(&own.game))),
+            kinds: breakdown.kinds.iter().map(|(&(_, name), share)| part(name, share)).collect(),
+            largest: largest.collect(),
+            opponents,
+        }
+    }
+
+    fn add_breakdown(&self, document: &mut Document) {
+        let Comparison { a, b, ranking, .. } = self.comparison;
+        let difference = if *ranking == Ranking::Mean { "Difference" } else { "In points" };
+        for (title, parts) in [("Opponent", &self.opponents), ("Scenario", &self.kinds)] {
+            if parts.len() > 1 {
+                document.heading(&format!("Mean scores by {}", title.to_lowercase()));
+                let rows =
+                    parts.iter().take(MOST_ROWS).map(|Part { name, games, a, b, difference }| {
+                        [
+                            name.to_string(),
+                            grouped(*games),
+                            decimal(*a),
+                            decimal(*b),
+                            decimal(*difference),
+                        ]
+                    });
+                document.table(
+                    &[title, "Games", &shortened(a, 14), &shortened(b, 14), difference],
+                    &[0],
+                    rows,
+                );
+            }
+        }
+        if self.opponents.len().max(self.kinds.len()) > 1 {
+            document.text("These rows have no intervals, so take them as hints of where to look.");
+        }
+        if !self.largest.is_empty() {
+            document.heading("The games that differ most");
+        }
+        for Largest { scores: [own, other], games, commands, company } in &self.largest {
+            document.text(&format!(
+                "{a} scores {own} and {b} {other}{company}, {}:",
+                games[0].scenario_text()
+            ));
+            commands.iter().for_each(|command| document.command(command));
+        }
+    }
 }
 
 /// `command` is the one that made the comparison.
@@ -24,12 +122,9 @@ pub fn write_comparison(
     output: &mut Output,
 ) -> Result<()> {
     let Comparison { a, b, verdict, difference, ci95, games, identical, .. } = comparison;
-    let first_forfeits = comparison
-        .first_forfeits
-        .each_ref()
-        .map(|seated| seated.as_ref().map(|seated| Summary::of(&seated.game)));
+    let data = Data::of(duel, comparison, command);
     match output.format {
-        Format::Json => return write_json(&Data { comparison, first_forfeits }, output.out),
+        Format::Json => return write_json(&data, output.out),
         Format::Csv | Format::Excel => {
             let mut sheet = sheet(output.format, output.out)?;
             sheet.write_record(
@@ -53,6 +148,12 @@ pub fn write_comparison(
         true => document.text("They are the same module, byte for byte."),
         false => add_evidence(&mut document, duel, comparison),
     }
+    if !comparison.same_moves {
+        data.add_breakdown(&mut document);
+    }
+    if comparison.forfeits != [0, 0] {
+        document.heading("Forfeits");
+    }
     for (bot, game) in comparison.first_forfeits.iter().enumerate() {
         let Some((game, forfeit)) =
             game.as_ref().and_then(|g| Some((g, g.result().forfeit.as_ref()?)))
@@ -66,11 +167,11 @@ pub fn write_comparison(
     document.write(output)
 }
 
-fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
+pub(super) fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
     let Comparison { a, b, difference, samples, .. } = comparison;
-    let setup = &duel.division().setup;
+    let setup = &duel.arena.division().setup;
     let (role, unit, each) =
-        (&setup.game.roles[duel.role], &setup.game.unit, counted(comparison.games, "game"));
+        (&setup.game.roles[duel.arena.role], &setup.game.unit, counted(comparison.games, "game"));
     let cap = String::from_iter(
         comparison.cap.map(|cap| format!(" with scores capped at {}", Score(cap))),
     );
@@ -78,7 +179,7 @@ fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
         format!("They made the same moves in all {each}, but may differ in rarer ones.")
     } else {
         let (size, direction) = (difference.abs(), if *difference < 0.0 { "fewer" } else { "more" });
-        let (role, better) = (&role.name, duel.better().word());
+        let (role, better) = (&role.name, duel.arena.better().word());
         match setup.measure.ranking {
             Ranking::Mean => format!("On average {a} scores {size:.3} {direction} {unit}{cap}, and for a {role} {better} is better."),
             _ => format!("Of every 100 comparisons{cap}, {a} wins {size:.3} {direction} than {b}."),
@@ -106,7 +207,7 @@ fn add_evidence(document: &mut Document, duel: &Duel, comparison: &Comparison) {
              is played, so there are {}, and the interval covers other scenarios like them.",
             grouped(*samples)
         ),
-        Verdict::Undecided => format!("Each played {each} on the same scenarios and seeds, which is the limit."),
+        Verdict::Undecided => format!("Each played {each} on the same scenarios and seeds."),
         _ => format!("Each played {each} on the same scenarios and seeds, which was enough to know."),
     });
 }

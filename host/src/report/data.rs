@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::leaderboards::settings_text;
@@ -49,6 +50,8 @@ struct Leaderboard<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     void_games: Option<u64>,
     rows: &'a [Row],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gone: Option<&'a [String]>,
 }
 
 fn gauntlet(division: &Division) -> BTreeMap<&str, Vec<&str>> {
@@ -78,6 +81,7 @@ impl Report<'_> {
                 .as_ref()
                 .map(|_| board.standings.voids.map_or(0, |(count, ..)| count)),
             rows: board.rows(),
+            gone: board.leaderboard().gone.as_deref(),
         });
         let tournament = self.tournament;
         Data {
@@ -105,11 +109,20 @@ impl Report<'_> {
         let has_measure =
             self.boards().any(|board| board.division.setup.measure != Measure::default());
         let more = more.chain(["ranking", "cap", "disasters"].into_iter().filter(|_| has_measure));
+        let has_since = self.boards().any(|board| board.leaderboard().gone.is_some());
+        let more = more.chain(["entry", "places_gained"].into_iter().filter(|_| has_since));
         sheet.write_record(COLUMNS.split_whitespace().chain(more))?;
         let last = |board: Board, row: Option<&Row>| {
             let Measure { ranking, cap } = board.division.setup.measure;
-            Vec::from_iter(
-                has_measure.then(|| (ranking, cap.map(Score), row.map(|row| row.disasters))),
+            let (measure, change) = (
+                (ranking, cap.map(Score), row.map(|row| row.disasters)),
+                row.and_then(|row| row.since.as_ref()),
+            );
+            let since =
+                (change.map(|change| change.entry), change.and_then(|change| change.gained));
+            (
+                Vec::from_iter(has_measure.then_some(measure)),
+                Vec::from_iter(has_since.then_some(since)),
             )
         };
         for board in self.boards() {
@@ -158,8 +171,12 @@ impl Report<'_> {
             let unranked = unranked.map(|entrant| {
                 (&entrant.name, if status == "ranked" { "void" } else { status }, "")
             });
+            let refused = quarantined.map(|own| {
+                (&own.bot, if own.excluded { "excluded" } else { "quarantined" }, &*own.reason)
+            });
+            let gone = board.leaderboard().gone.iter().flatten().map(|bot| (bot, "gone", ""));
             for (bot, status, reason) in
-                unranked.chain(quarantined.map(|q| (&q.bot, "quarantined", q.reason.as_str())))
+                unranked.chain(refused).chain(gone).unique_by(|&(bot, ..)| bot)
             {
                 sheet.serialize((
                     place,

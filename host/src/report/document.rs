@@ -6,6 +6,7 @@ use std::io::Write;
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, Table, presets};
 use serde::Serialize;
 
+use super::html::places_chart::{Chart, charts};
 use super::{Format, Output};
 use crate::games::Ink;
 use crate::model::Result;
@@ -24,6 +25,8 @@ enum Block {
     Command(String),
     /// Lines of a log.
     Listing(Vec<String>),
+    /// Only a page shows them.
+    Charts(Vec<Chart>),
     Table {
         columns: Vec<Column>,
         rows: Vec<Vec<String>>,
@@ -57,6 +60,22 @@ impl Document {
         if !lines.is_empty() {
             self.0.push(Block::Listing(lines.iter().map(|line| printable(line).into()).collect()));
         }
+    }
+
+    /// Each entrant with its place in each round.
+    pub fn places_over_time<'a>(
+        &mut self,
+        entrants: impl Iterator<Item = (&'a str, Vec<Option<usize>>)>,
+    ) {
+        self.0.push(Block::Charts(charts(entrants.collect())));
+    }
+
+    pub(super) fn first_title(&self) -> Option<&str> {
+        if let Some(Block::Title(title)) = self.0.first() { Some(title) } else { None }
+    }
+
+    fn text_blocks(&self) -> impl Iterator<Item = (usize, &Block)> {
+        self.0.iter().filter(|block| !matches!(block, Block::Charts(_))).enumerate()
     }
 
     /// The columns in `words` hold words, which may wrap. The rest hold numbers.
@@ -95,7 +114,7 @@ impl Document {
         let wrapping = textwrap::Options::new(width.into())
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
         let mut follows_table = false;
-        for (index, block) in self.0.iter().enumerate() {
+        for (index, block) in self.text_blocks() {
             if index > 0 && (follows_table || matches!(block, Block::Title(_) | Block::Heading(_)))
             {
                 writeln!(out)?;
@@ -106,6 +125,7 @@ impl Document {
                     writeln!(out, "{style}{}{style:#}", textwrap::fill(text, &wrapping))?
                 }
                 Block::Text(text) => writeln!(out, "{}", textwrap::fill(text, &wrapping))?,
+                Block::Charts(_) => {}
                 Block::Command(text) => writeln!(out, "  {text}")?,
                 Block::Listing(lines) => writeln!(out, "  {}", lines.join("\n  "))?,
                 Block::Table { columns, rows } => writeln!(out, "{}", grid(columns, rows, width))?,
@@ -115,7 +135,7 @@ impl Document {
     }
 
     fn write_markdown(&self, out: &mut dyn Write) -> Result<()> {
-        for (index, block) in self.0.iter().enumerate() {
+        for (index, block) in self.text_blocks() {
             if index > 0 {
                 writeln!(out)?;
             }
@@ -123,6 +143,7 @@ impl Document {
                 Block::Title(text) => writeln!(out, "# {}", markdown(text))?,
                 Block::Heading(text) => writeln!(out, "## {}", markdown(text))?,
                 Block::Text(text) => writeln!(out, "{}", markdown(text))?,
+                Block::Charts(_) => {}
                 Block::Command(text) => writeln!(out, "    {text}")?,
                 Block::Listing(lines) => writeln!(out, "    {}", lines.join("\n    "))?,
                 Block::Table { columns, rows } => {

@@ -9,8 +9,9 @@ use serde_json::Value;
 use super::data::{sheet, write_json_line};
 use super::document::write_markdown_row;
 use super::{Format, Output};
-use crate::model::text::{cell, printable};
-use crate::model::{Error, PlayedGame, Result, Score, Tournament};
+use crate::model::text::{cell, listed, printable};
+use crate::model::{Error, Params, PlayedGame, Result, Score, Tournament};
+use crate::stats::Seated;
 
 /// The roles that have a column of their own in CSV.
 const ROLE_COLUMNS: [&str; 3] = ["cat", "mouse", "guesser"];
@@ -42,6 +43,8 @@ pub struct Summary<'a> {
 struct SeatSummary<'a> {
     bot: &'a str,
     role: &'a str,
+    #[serde(skip_serializing_if = "Params::is_empty")]
+    params: &'a Params,
     /// `None` in a void game.
     score: Option<Score>,
     forfeit: Option<ForfeitSummary<'a>>,
@@ -65,6 +68,7 @@ impl<'a> Summary<'a> {
             });
             SeatSummary {
                 bot: &bot.name,
+                params: &bot.params,
                 role,
                 score: result.map(|result| Score(result.score)),
                 forfeit,
@@ -123,6 +127,13 @@ impl<'a> Summary<'a> {
             None => self.outcome.into(),
         }
     }
+}
+
+/// Such as " against jerry". A game for one has none.
+pub fn company_text(seated: &Seated) -> String {
+    let others = seated.game.seats().enumerate().filter(|&(seat, _)| seat != seated.seat);
+    let others = listed(others.map(|(_, (bot, _))| bot), "and");
+    if others.is_empty() { others } else { format!(" against {others}") }
 }
 
 /// Writes games as they come.

@@ -8,7 +8,7 @@ use super::{Board, Document, Format, Report};
 use crate::model::Division;
 use crate::model::text::{counted, grouped, listed, rough, shortened};
 use crate::sandbox::RuntimeId;
-use crate::stats::Row;
+use crate::stats::{Change, Row};
 
 pub const LEGEND: &str = "Gap is the distance to the leader on the same games, with its 95% interval. \
                           A rank such as ~3 means that the games cannot tell that bot from the one above.";
@@ -33,6 +33,43 @@ pub fn gap_text(position: usize, row: &Row) -> String {
     }
 }
 
+/// Such as "+2", "=" or "new", with a star for a changed entry.
+pub fn change_text(row: &Row) -> Option<String> {
+    let Change { entry, gained, .. } = row.since.as_ref()?;
+    let places =
+        gained.map_or(
+            "new".into(),
+            |gained| if gained == 0 { "=".into() } else { format!("{gained:+}") },
+        );
+    Some(if *entry == "changed" { format!("*{places}") } else { places })
+}
+
+/// Who is new, changed, renamed and gone.
+pub fn changes_text(board: Board) -> Option<String> {
+    let gone = board.leaderboard().gone.clone()?;
+    let those = |entry: &str| {
+        let changes = board.rows().iter().filter_map(|row| {
+            Some((&row.bot, row.since.as_ref().filter(|own| own.entry == entry)?))
+        });
+        changes
+            .map(|(name, change)| {
+                change.bot.as_ref().map_or(name.clone(), |old| format!("{old} to {name}"))
+            })
+            .collect_vec()
+    };
+    let lists = [
+        ("New", those("new")),
+        ("Changed (*)", those("changed")),
+        ("Renamed", those("renamed")),
+        ("Gone", gone),
+    ];
+    let lists = lists
+        .iter()
+        .filter(|(_, names)| !names.is_empty())
+        .map(|(what, names)| format!(" {what}: {}.", listed(names, "and")));
+    Some(format!("Since is the places gained or lost.{}", String::from_iter(lists)))
+}
+
 /// Such as "200 games a pairing, max-rounds 10,000, starts log-uniform".
 pub fn settings_text(division: &Division) -> String {
     let settings = division.setup.rules.settings().into_iter().map(|(key, value)| match value {
@@ -52,7 +89,7 @@ pub fn settings_text(division: &Division) -> String {
 }
 
 impl Report<'_> {
-    pub fn conditions_text(&self) -> String {
+    pub(super) fn conditions_text(&self) -> String {
         let seed =
             String::from_iter(self.tournament.shown_seed().map(|seed| format!("Seed {seed}. ")));
         let limits = self.tournament.limits;
@@ -83,7 +120,7 @@ impl Report<'_> {
             }
         };
         let (stored, all) = (grouped(standings.stored), counted(division.game_count(), "game"));
-        (standings.ranked < division.setup.games)
+        (standings.stored < division.game_count())
             .then(|| format!("This is unfinished: {stored} of {all} are played. {basis}."))
     }
 
@@ -156,7 +193,12 @@ impl Report<'_> {
         }
         self.twins_text().iter().for_each(|text| document.text(text));
         if !self.tournament.quarantined.is_empty() {
-            document.heading("Quarantined: these did not play");
+            let any_excluded = self.tournament.quarantined.iter().any(|entry| entry.excluded);
+            document.heading(if any_excluded {
+                "These did not play"
+            } else {
+                "Quarantined: these did not play"
+            });
             let rows = self
                 .tournament
                 .quarantined
@@ -174,13 +216,22 @@ fn add_leaderboard(document: &mut Document, board: Board) {
         let place = [rank_text(row), row.bot.clone(), decimal(row.score), gap_text(position, row)];
         let counts =
             [row.wins, row.forfeits].into_iter().chain(board.disasters().map(|_| row.disasters));
-        place.into_iter().chain(counts.map(grouped)).chain([rough(row.fuel_per_turn)])
+        place
+            .into_iter()
+            .chain(counts.map(grouped))
+            .chain([change_text(row).unwrap_or_else(|| rough(row.fuel_per_turn))])
     });
     let titles = ["Rank", "Bot", "Score", "Gap (95%)", "Wins", "Forfeits"].into_iter();
     document.table(
-        &Vec::from_iter(titles.chain(board.disasters()).chain(["Fuel/turn"])),
+        &Vec::from_iter(
+            titles.chain(board.disasters()).chain([if board.leaderboard().gone.is_some() {
+                "Since"
+            } else {
+                "Fuel/turn"
+            }]),
+        ),
         &[1],
         rows,
     );
-    board.remarks().iter().for_each(|text| document.text(text));
+    board.remarks().iter().chain(&changes_text(board)).for_each(|text| document.text(text));
 }

@@ -10,9 +10,14 @@ mod error;
 mod games;
 mod html;
 mod leaderboards;
+mod listing;
 mod marks;
 mod remarks;
+mod rematch;
 mod replay;
+mod runs;
+mod season;
+mod tuned;
 
 pub use check::write_check;
 pub use comparison::write_comparison;
@@ -21,7 +26,11 @@ pub use document::Document;
 pub use error::error_text;
 pub use games::GameList;
 pub use html::{Page, site};
+pub use leaderboards::decimal;
 pub use marks::write_marks;
+pub use runs::{write_runs, write_versions};
+pub use season::Season;
+pub use tuned::write_tuned;
 
 use std::collections::HashSet;
 use std::io::Write;

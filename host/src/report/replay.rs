@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::ops::RangeInclusive;
 
 use serde::{Serialize, Serializer};
 
@@ -14,6 +15,7 @@ use crate::games::History;
 use crate::games::plugin::{Frame, Kind, Transcript};
 use crate::model::text::{counted, grouped, listed, printable};
 use crate::model::{Game, Result};
+use crate::stats::Cycle;
 
 /// A list that is made while it is written, since a game can have a million turns.
 struct Stream<F>(F);
@@ -36,6 +38,13 @@ struct Data<'a, Moves> {
     logs: Vec<Logged<'a>>,
     #[serde(flatten)]
     transcript: Option<Exchange<'a>>,
+    #[serde(rename = "loop")]
+    cycle: Option<Cycle>,
+    /// The first and the last, if only some were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shown_turns: Option<[usize; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    with: Option<Value>,
 }
 
 /// What a plugin game adds.
@@ -47,14 +56,15 @@ struct Exchange<'a> {
 }
 
 impl<'a> Exchange<'a> {
-    fn of(Transcript { frames, lines, .. }: &'a Transcript) -> Self {
+    fn of(transcript: &'a Transcript, steps: RangeInclusive<usize>) -> Self {
+        let lines = transcript.lines_between(steps.start().checked_sub(1), *steps.end());
         let exchanged = lines.iter().filter_map(|line| match line.kind {
             Kind::Told => Some(json!({ "seat": line.seat, "told": line.text })),
             Kind::Said => Some(json!({ "seat": line.seat, "said": line.text })),
             _ => None,
         });
         Self {
-            frames: frames.iter().map(|(_, frame)| frame).collect(),
+            frames: steps.filter_map(|step| transcript.frame(step)).collect(),
             lines: exchanged.collect(),
             referee_log: lines
                 .iter()
@@ -83,7 +93,7 @@ impl Replay {
     }
 
     /// Each with its name.
-    fn seats(&self) -> impl Iterator<Item = (String, &History)> {
+    pub(super) fn seats(&self) -> impl Iterator<Item = (String, &History)> {
         self.seats.iter().enumerate().map(|(seat, history)| (self.kind().seat_name(seat), history))
     }
 
@@ -149,6 +159,15 @@ impl Replay {
         let summary = self.summary();
         writeln!(out, "{}", printable(&self.title()))?;
         writeln!(out, "Game {}, {}", summary.id, summary.scenario_text())?;
+        for bot in
+            self.game.tournament.entrants(self.game.pairing).filter(|bot| !bot.params.is_empty())
+        {
+            writeln!(
+                out,
+                "{}",
+                printable(&format!("Params of {}:{}", bot.name, bot.params.suffix()))
+            )?;
+        }
         let seeds = listed(self.seeds().map(|(role, seed)| format!("{role} {seed}")), "and");
         if !seeds.is_empty() {
             writeln!(out, "Seeds: {}", printable(&seeds))?;
@@ -156,63 +175,45 @@ impl Replay {
         Ok(self.omissions().iter().try_for_each(|text| writeln!(out, "{}", printable(text)))?)
     }
 
-    fn write_transcript(&self, transcript: &Transcript, out: &mut dyn Write) -> Result<()> {
-        writeln!(out, "Each line has its seat:  ← it was told  → it said  | it logged\n")?;
-        for step in 0..=self.story.turns() {
-            let lines =
-                transcript.lines_between(step.checked_sub(1), step).iter().map(|line| line.shown());
-            let frame = transcript.frame(step).into_iter().flat_map(Frame::rows);
-            lines
-                .chain(frame.map(|row| format!("    {row}")))
-                .try_for_each(|line| writeln!(out, "{}", printable(&line)))?;
-        }
-        Ok(writeln!(out, "\n{}", printable(&self.verdict()))?)
+    pub(super) fn cycle_text(&self, Cycle { first, last, period }: Cycle) -> String {
+        let [first, last, period] = [first, last, period].map(|number| grouped(number as u64));
+        format!(
+            "It has fallen into a loop: {}s {first} to {last} repeat every {period}",
+            self.step_name()
+        )
     }
 
-    pub(crate) fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        let story = &self.story;
-        self.write_heading(out)?;
-        if let Some(transcript) = story.transcript() {
-            return self.write_transcript(transcript, out);
-        }
-        let width = self.seats().map(|(role, _)| role.len() + 5).fold(12, usize::max);
-        let titles = self.seats().map(|(role, _)| format!(" {:>width$}", format!("{role} fuel")));
-        writeln!(out, "\n{:>5}{}", self.kind().turn, String::from_iter(titles))?;
-        let turns = self.seats().map(|(_, history)| history.turns.len()).max().unwrap_or(0);
-        for turn in 1..=turns {
-            let fuel = self
-                .seats()
-                .map(|(_, history)| history.turns.get(turn - 1).map(|turn| grouped(turn.fuel)));
-            let fuel = String::from_iter(
-                fuel.map(|fuel| format!(" {:>width$}", fuel.unwrap_or_default())),
-            );
-            let caption =
-                if turn <= story.turns() { story.caption(turn) } else { "forfeit".into() };
-            writeln!(out, "{turn:>5}{fuel}  {caption}")?;
-            self.log_at(turn).try_for_each(|line| writeln!(out, "      | {line}"))?;
-        }
-        Ok(writeln!(out, "\n{}", printable(&self.verdict()))?)
-    }
-
-    pub(crate) fn write_json(&self, out: &mut dyn Write) -> Result<()> {
-        let story = &self.story;
-        let logs = self.seats.iter().enumerate().flat_map(|(seat, history)| {
+    /// `with` is what a rematch adds.
+    pub(crate) fn write_json(&self, with: Option<Value>, out: &mut dyn Write) -> Result<()> {
+        let (story, shown) = (&self.story, self.shown());
+        let own_turns = |seat: usize| {
+            self.own_turns(seat).map(move |turn| (turn + 1, &self.seats[seat].turns[turn]))
+        };
+        let logs = (0..self.seats.len()).flat_map(|seat| {
             let role = &self.kind().role_at(seat).name;
-            let turns = (1..).zip(&history.turns);
-            turns.flat_map(move |(turn, taken)| {
+            own_turns(seat).flat_map(move |(turn, taken)| {
                 taken.log.iter().map(move |text| Logged { role, seat, turn, text })
             })
         });
+        let fuel = self
+            .seats()
+            .enumerate()
+            .map(|(seat, (role, _))| (role, own_turns(seat).map(|(_, turn)| turn.fuel).collect()));
         let data = Data {
             summary: self.summary(),
             seeds: self.seeds().collect(),
-            moves: Stream(|| (1..=story.turns()).map(|turn| story.moves(turn))),
-            fuel: self
-                .seats()
-                .map(|(role, history)| (role, history.turns.iter().map(|turn| turn.fuel).collect()))
-                .collect(),
+            moves: Stream(|| {
+                (1.max(*shown.start())..=story.turns().min(*shown.end()))
+                    .map(|turn| story.moves(turn))
+            }),
+            fuel: fuel.collect(),
             logs: logs.collect(),
-            transcript: story.transcript().map(Exchange::of),
+            transcript: story
+                .transcript()
+                .map(|transcript| Exchange::of(transcript, shown.clone())),
+            cycle: self.cycle(),
+            shown_turns: self.turns.map(|_| [*shown.start(), *shown.end()]),
+            with,
         };
         write_json_line(&data, out)?;
         Ok(writeln!(out)?)

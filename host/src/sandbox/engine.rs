@@ -1,10 +1,12 @@
 //! The engine's settings. Any change here that can alter a result needs a new [`Revision`].
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig, WasmFeatures};
 
 use super::Revision;
+use super::functions::Functions;
 use super::runtime::IMAGE_BYTES;
 use crate::model::limits::{Limits, MIB, TABLE_ELEMENTS};
 
@@ -24,6 +26,9 @@ pub const FEATURES: WasmFeatures = WasmFeatures::FLOATS
 
 /// How many calls a trap remembers, to say where a compiled source entry was.
 const FRAMES: NonZeroUsize = NonZeroUsize::new(16).unwrap();
+
+/// A 256th of the real one: no frame is that much smaller for lacking bounds checks.
+const SMALL_STACK_BYTES: usize = MIB / 4;
 
 fn config(revision: Revision) -> Config {
     let mut config = Config::new();
@@ -56,10 +61,26 @@ fn pool(instances: u32, memory_bytes: usize) -> PoolingAllocationConfig {
     pool
 }
 
-pub fn for_bots(revision: Revision, limits: &Limits, instances: u32) -> wasmtime::Result<Engine> {
-    Engine::new(
-        config(revision)
-            .wasm_backtrace_max_frames(Some(FRAMES))
+/// How a bot is kept within its memory.
+#[derive(Clone, Copy)]
+pub enum Memory {
+    Checked,
+    /// For a [quicker](super::quicker) build.
+    Guarded,
+}
+
+pub fn for_bots(
+    memory: Memory,
+    revision: Revision,
+    limits: &Limits,
+    instances: u32,
+) -> wasmtime::Result<Engine> {
+    let (mut config, pool) = (config(revision), pool(instances, limits.memory_bytes()));
+    config
+        .wasm_backtrace_max_frames(Some(FRAMES))
+        .enable_incremental_compilation(Arc::new(Functions::default()))?;
+    Engine::new(match memory {
+        Memory::Checked => config
             // With guard pages, every growth and reset changes the page tables, and threads stop
             // scaling. Explicit bounds checks need no system call.
             .signals_based_traps(false)
@@ -68,8 +89,21 @@ pub fn for_bots(revision: Revision, limits: &Limits, instances: u32) -> wasmtime
             .memory_may_move(false)
             // A copy-on-write image holds a file open for each bot, and costs page faults in each game.
             .memory_init_cow(false)
-            .allocation_strategy(pool(instances, limits.memory_bytes())),
-    )
+            .allocation_strategy(pool),
+        Memory::Guarded => config
+            .max_wasm_stack(SMALL_STACK_BYTES)
+            // It compiles on a thread that plays, while the others play on.
+            .parallel_compilation(false)
+            .allocation_strategy(restoring_only_written_pages(pool)),
+    })
+}
+
+/// Where Linux can list the pages that a game wrote, only those are restored, and none is unmapped.
+fn restoring_only_written_pages(mut pool: PoolingAllocationConfig) -> PoolingAllocationConfig {
+    if PoolingAllocationConfig::is_pagemap_scan_available() {
+        pool.pagemap_scan(Enabled::Yes).linear_memory_keep_resident(16 * MIB);
+    }
+    pool
 }
 
 pub fn for_interpreters(
@@ -77,12 +111,8 @@ pub fn for_interpreters(
     limits: &Limits,
     instances: u32,
 ) -> wasmtime::Result<Engine> {
-    let mut pool = pool(instances, IMAGE_BYTES + limits.memory_bytes());
-    // Where Linux can list the pages that a game wrote, only those are restored, and none is unmapped.
-    if PoolingAllocationConfig::is_pagemap_scan_available() {
-        pool.pagemap_scan(Enabled::Yes).linear_memory_keep_resident(16 * MIB);
-    }
-    Engine::new(config(revision).allocation_strategy(pool))
+    let pool = pool(instances, IMAGE_BYTES + limits.memory_bytes());
+    Engine::new(config(revision).allocation_strategy(restoring_only_written_pages(pool)))
 }
 
 pub fn for_tools() -> wasmtime::Result<Engine> {

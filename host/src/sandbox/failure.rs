@@ -11,8 +11,8 @@ use super::wasi::Exit;
 use crate::model::text::shortened;
 use crate::model::{Forfeit, Reason};
 
-/// The most columns of a bot's own words that a stored forfeit keeps.
 pub(super) const LAST_LOGGED: &str = "; it last logged: ";
+/// The most columns of a bot's own words that a stored forfeit keeps.
 const QUOTE_WIDTH: usize = 240;
 
 impl Reason {
@@ -45,6 +45,9 @@ impl Failure {
     pub(super) fn of(error: wasmtime::Error, state: &mut State) -> Box<Self> {
         Box::new(match error.downcast_ref::<Trap>() {
             Some(Trap::OutOfFuel) => state.meter.exhausted(),
+            Some(Trap::StackOverflow) if state.has_small_stack => {
+                Self::Fault("the stack is too small".into())
+            }
             Some(&trap) => Reason::Trap.because(describe(trap, state.log.last_words())),
             None if let Some(exit) = error.downcast_ref::<Exit>() => {
                 Reason::Trap.because(exit.to_string())

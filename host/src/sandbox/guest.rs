@@ -31,6 +31,8 @@ pub struct State {
     pub output: VecDeque<u8>,
     /// A referee's lines may be longer than a bot's, and it is told of its mistakes in other words.
     pub is_referee: bool,
+    /// Whether a stack overflow says nothing about the bot.
+    pub has_small_stack: bool,
 }
 
 impl State {
@@ -50,6 +52,7 @@ impl State {
             input: VecDeque::new(),
             output: VecDeque::new(),
             is_referee: false,
+            has_small_stack: false,
         }
     }
 }

@@ -4,7 +4,7 @@ use wasmtime::{Caller, Engine, Linker, Val};
 
 use super::guest::{Guest, charge, open};
 use super::shape::Signature;
-use super::{Revision, assemblyscript, wasi};
+use super::{Revision, assemblyscript, params, wasi};
 
 pub const HOST_MODULE: &str = "ratrace_v1";
 
@@ -48,6 +48,7 @@ pub fn all() -> impl Iterator<Item = (&'static str, &'static str, Signature)> {
     wasi.chain(env).chain([
         (wasi::MODULE, "proc_exit", Signature::new("i", "")),
         (HOST_MODULE, "log", Signature::new("ii", "")),
+        (HOST_MODULE, "param", Signature::new("iiii", "i")),
     ])
 }
 
@@ -62,7 +63,7 @@ pub fn linker(engine: &Engine, revision: Revision) -> wasmtime::Result<Linker<Gu
             Ok(())
         })?;
     }
-    linker.func_wrap(HOST_MODULE, "log", log)?;
+    linker.func_wrap(HOST_MODULE, "log", log)?.func_wrap(HOST_MODULE, "param", params::param)?;
     wasi::link(&mut linker, revision)?;
     assemblyscript::link(&mut linker)?;
     Ok(linker)

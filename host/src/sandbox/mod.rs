@@ -7,11 +7,14 @@ mod cache;
 mod engine;
 mod failure;
 mod files;
+mod functions;
 mod guard;
 mod guest;
 mod imports;
 mod log;
 mod metering;
+mod params;
+mod quicker;
 mod revision;
 mod rewrite;
 mod runtime;
@@ -24,9 +27,10 @@ pub use abi_bot::{AbiBot, Prompt};
 pub use engine::WASMTIME;
 pub use failure::Failure;
 pub use files::Files;
+pub use log::LogWindow;
 pub use revision::Revision;
 pub use runtime::{Runtime, RuntimeId};
-pub use shape::{ABI_VERSION, COMMAND, Entrance, Shape};
+pub use shape::{ABI_VERSION, COMMAND, Entrance, SOURCE_MARK, Shape};
 pub use stdio_bot::StdioBot;
 pub use tool::{Job, Tool};
 
@@ -40,9 +44,12 @@ use crate::model::text::shortened;
 use crate::model::{Error, Limits, Reason, Result};
 use abi_bot::Exports;
 use cache::Compiled;
+use engine::Memory;
 use files::FileSystem;
 use guard::Guard;
 use guest::{Guest, State};
+use params::Param;
+use quicker::{Annex, Quicker};
 use runtime::{Interpreters, Script};
 
 pub struct Sandbox {
@@ -55,10 +62,15 @@ pub struct Sandbox {
     /// Made when the first runtime is needed.
     interpreters: Option<Interpreters>,
     runtimes: HashMap<RuntimeId, Runtime>,
+    annex: Arc<Annex>,
 }
 
 /// A compiled module.
-pub struct Program(Module);
+pub struct Program {
+    module: Module,
+    /// If it can have a [`Quicker`] build.
+    source: Option<Arc<[u8]>>,
+}
 
 /// A program that is ready for any number of games.
 #[derive(Clone)]
@@ -70,6 +82,11 @@ pub struct Bot {
     entrance: Option<(Entrance, Exports)>,
     /// If the program is a runtime, what it plays.
     script: Option<Arc<Script>>,
+    params: Option<Arc<[Param]>>,
+    quicker: Option<Arc<Quicker>>,
+    log_window: LogWindow,
+    /// Whether this is another's quicker build.
+    is_quicker: bool,
 }
 
 /// What a bot is given for one game.
@@ -89,8 +106,12 @@ pub enum Instance<'a> {
 impl Sandbox {
     /// A sandbox with room for `instances` at once.
     pub fn new(revision: Revision, limits: Limits, instances: usize) -> Result<Self> {
+        Self::with(Memory::Checked, revision, limits, instances)
+    }
+
+    fn with(memory: Memory, revision: Revision, limits: Limits, instances: usize) -> Result<Self> {
         let build = || {
-            let engine = engine::for_bots(revision, &limits, instances as u32)?;
+            let engine = engine::for_bots(memory, revision, &limits, instances as u32)?;
             let for_abi_bots = imports::linker(&engine, revision)?;
             let mut for_stdio_bots = for_abi_bots.clone();
             stdio_bot::link(&mut for_stdio_bots)?;
@@ -103,6 +124,7 @@ impl Sandbox {
                 instances,
                 interpreters: None,
                 runtimes: HashMap::new(),
+                annex: Annex::new(limits, instances),
             })
         };
         build().map_err(cannot_set_up)
@@ -140,17 +162,23 @@ impl Sandbox {
             Ok(bytes) => bytes,
             Err(error) => return Ok(Err(format!("it does not compile: {error}"))),
         };
-        let compile = || {
-            catch_unwind(AssertUnwindSafe(|| self.engine.precompile_module(&bytes)))
-                .unwrap_or_else(|_| Err(wasmtime::format_err!("the compiler gave up")))
-        };
-        match cache::compiled(&self.engine, &bytes, false, compile) {
-            Ok(compiled) => self.load(&compiled).map(Ok),
+        match self.machine_code(&bytes) {
+            Ok(compiled) => {
+                let source = Annex::keep(bytes).filter(|_| self.revision == Revision::NEWEST);
+                Ok(Ok(Program { module: self.load(&compiled)?, source }))
+            }
             Err(error) if error.is::<wasmtime::OutOfMemory>() => Err(cannot_load(error)),
             Err(error) => {
                 Ok(Err(format!("it does not compile: {}", shortened(&format!("{error:#}"), 200))))
             }
         }
+    }
+
+    fn machine_code(&self, bytes: &[u8]) -> wasmtime::Result<Compiled> {
+        cache::compiled(&self.engine, bytes, false, || {
+            catch_unwind(AssertUnwindSafe(|| self.engine.precompile_module(bytes)))
+                .unwrap_or_else(|_| Err(wasmtime::format_err!("the compiler gave up")))
+        })
     }
 
     /// A copy in this sandbox of a bot from another with the same limits. Nothing is compiled.
@@ -160,21 +188,37 @@ impl Sandbox {
             return Ok(bot.clone());
         }
         let compiled = Compiled::of(bot.linked.module()).map_err(cannot_load)?;
-        self.bot(&self.load(&compiled)?, bot.entrance.as_ref().map(|&(entrance, _)| entrance))
+        self.relink(bot, &self.load(&compiled)?)
     }
 
-    fn load(&self, compiled: &Compiled) -> Result<Program> {
-        compiled.load(&self.engine).map(Program).map_err(cannot_load)
+    fn load(&self, compiled: &Compiled) -> Result<Module> {
+        compiled.load(&self.engine).map_err(cannot_load)
     }
 
     /// The program as a bot that is called through `entrance`, or else as a stdio bot. Its exports
     /// and imports have passed their checks.
-    pub fn bot(&self, Program(module): &Program, entrance: Option<Entrance>) -> Result<Bot> {
+    pub fn bot(
+        &self,
+        Program { module, source }: &Program,
+        entrance: Option<Entrance>,
+    ) -> Result<Bot> {
+        let quicker = source.as_ref().map(|source| Quicker::new(&self.annex, source));
+        Ok(Bot { quicker, ..self.link(module, entrance)? })
+    }
+
+    fn link(&self, module: &Module, entrance: Option<Entrance>) -> Result<Bot> {
         let entrance =
             entrance.and_then(|entrance| Some((entrance, Exports::find(module, entrance)?)));
         let linker = if entrance.is_some() { &self.for_abi_bots } else { &self.for_stdio_bots };
         let linked = linker.instantiate_pre(module).map_err(cannot_load)?;
-        Ok(Bot { linked, revision: self.revision, limits: self.limits, entrance, script: None })
+        Ok(Bot { entrance, ..Bot::new(linked, self.revision, self.limits) })
+    }
+
+    /// `bot`, with its module as it is loaded here.
+    fn relink(&self, bot: &Bot, module: &Module) -> Result<Bot> {
+        let Bot { linked, entrance, .. } =
+            self.link(module, bot.entrance.as_ref().map(|&(entrance, _)| entrance))?;
+        Ok(Bot { linked, entrance, ..bot.clone() })
     }
 }
 
@@ -187,12 +231,33 @@ fn cannot_load(error: wasmtime::Error) -> Error {
 }
 
 impl Bot {
+    fn new(linked: InstancePre<Guest>, revision: Revision, limits: Limits) -> Self {
+        let (entrance, script, params, quicker, is_quicker) = Default::default();
+        Self {
+            linked,
+            revision,
+            limits,
+            entrance,
+            script,
+            params,
+            quicker,
+            is_quicker,
+            log_window: LogWindow::START,
+        }
+    }
+
+    pub fn logging(&self, log_window: LogWindow) -> Self {
+        Self { log_window, ..self.clone() }
+    }
+
     pub fn limits(&self) -> Limits {
         self.limits
     }
 
     fn state(&self, limits: Limits, briefing: Briefing) -> State {
         let mut state = State::new(limits, briefing);
+        (state.world.params, state.has_small_stack) = (self.params.clone(), self.is_quicker);
+        state.log.set_window(self.log_window);
         if let Some(script) = &self.script {
             state.world.files = Some(FileSystem::new(script.files.clone(), false));
             state.ceiling.free = script.own_memory;
@@ -239,8 +304,8 @@ impl Instance<'_> {
         self.with_state(|state| state.ceiling.peak)
     }
 
-    /// The lines logged since the last call.
-    pub fn take_log(&mut self) -> Vec<String> {
+    /// The lines logged since the last call, and the bytes logged in all.
+    pub fn take_log(&mut self) -> (Vec<String>, u64) {
         self.with_state(|state| state.log.take_lines())
     }
 }

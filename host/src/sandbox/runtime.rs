@@ -142,8 +142,10 @@ impl Runtime {
         let finished = Tool(self.linked.clone()).run(job)?;
         Ok(finished.written.map(|written| {
             script.files.insert(0, Arc::new(written));
-            let (linked, script) = (self.linked.clone(), Some(Arc::new(script)));
-            Bot { linked, revision: self.revision, limits: self.limits, entrance: None, script }
+            Bot {
+                script: Some(Arc::new(script)),
+                ..Bot::new(self.linked.clone(), self.revision, self.limits)
+            }
         }))
     }
 }

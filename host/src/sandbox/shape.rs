@@ -138,12 +138,22 @@ impl<'a> Shape<'a> {
                 }
                 (None, Some(version)) if version > ABI_VERSION => newer_abi(version),
                 (None, _) => format!(
-                    "unknown import `{shown}`: a bot may import only `{}.log` and WASI preview 1",
+                    "unknown import `{shown}`: a bot may import only `{0}.log`, `{0}.param` and WASI preview 1",
                     imports::HOST_MODULE
                 ),
             });
         }
         Ok(imports.len())
+    }
+
+    /// What the compiler is given must be as valid as what was checked.
+    #[cfg(feature = "fuzzing")]
+    pub fn check_rewriting(&self) {
+        let rewritten =
+            super::rewrite::rewritten(self.bytes(), super::Revision::NEWEST).expect("it is valid");
+        wasmtime::wasmparser::Validator::new_with_features(super::engine::FEATURES)
+            .validate_all(&rewritten)
+            .expect("it stays valid");
     }
 
     /// Whether its memory and table start within their caps.

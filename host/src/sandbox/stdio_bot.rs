@@ -84,7 +84,7 @@ impl<'a> StdioBot<'a> {
     }
 
     pub fn take_log(&mut self) -> Vec<String> {
-        self.state().log.take_lines()
+        self.state().log.take_lines().0
     }
 
     fn resume(&mut self) -> Result<(), Box<Failure>> {

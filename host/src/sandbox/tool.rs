@@ -79,6 +79,6 @@ impl Tool {
                     Failure::Forfeit(forfeit) => forfeit.detail,
                 }),
             };
-        Ok(Finished { written, log: state.log.take_lines().join("\n") })
+        Ok(Finished { written, log: state.log.take_lines().0.join("\n") })
     }
 }

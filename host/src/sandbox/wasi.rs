@@ -1,6 +1,7 @@
 //! The part of WASI that a contest program needs: three pipes, a virtual clock and seeded bytes.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -8,6 +9,7 @@ use wasmtime::{Caller, Linker, Result};
 
 use super::files::{self, FileSystem};
 use super::guest::{Bytes, Guest, State, charge, open};
+use super::params::Param;
 use super::{Reason, Revision};
 use crate::model::limits::{REFEREE_OUTPUT_BYTES, UNREAD_OUTPUT_BYTES};
 use crate::model::text::size;
@@ -42,6 +44,8 @@ pub struct World {
     pub files: Option<Box<FileSystem>>,
     /// With none, the program's only argument is its name, `bot`.
     pub arguments: Vec<String>,
+    /// They follow the arguments.
+    pub params: Option<Arc<[Param]>>,
 }
 
 impl World {
@@ -54,13 +58,19 @@ impl World {
             is_over: false,
             files: None,
             arguments: Vec::new(),
+            params: None,
         }
     }
 
     /// Each with a zero byte after it.
     fn argument_bytes(&self) -> Vec<u8> {
         let joined = self.arguments.join("\0");
-        [if joined.is_empty() { "bot" } else { &joined }, "\0"].concat().into()
+        let params = String::from_iter(self.params().map(|param| param.argument() + "\0"));
+        [if joined.is_empty() { "bot" } else { &joined }, "\0", &params].concat().into()
+    }
+
+    fn params(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().flat_map(|params| params.iter())
     }
 
     /// A unit of fuel is a nanosecond. Programs seed their dice from clocks, so these follow the seed.
@@ -97,6 +107,7 @@ pub fn link(linker: &mut Linker<Guest>, revision: Revision) -> Result<()> {
         })?
         .func_wrap(MODULE, "args_get", move |caller: C, list: u32, text: u32| {
             let bytes = caller.data().state.world.argument_bytes();
+            caller.data().state.world.params().for_each(Param::mark_read);
             let starts = (0..bytes.len()).filter(|&at| at == 0 || bytes[at - 1] == 0);
             let pointers = Vec::from_iter(starts.flat_map(|at| word(text.wrapping_add(at as u32))));
             answer(caller, &[(list, &pointers), (text, &bytes)], OK)

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::moments::{Interval, rounded};
 use super::places::Places;
-use super::{Remark, Tally};
-use crate::model::{Better, Division, Ranking};
+use super::{Change, Remark, Tally};
+use crate::model::{Better, Division, ModuleId, Params, Ranking};
 
 /// The bots of one role in one game, in order.
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub struct Leaderboard {
     /// In a plugin game, the score at which disasters begin.
     pub(crate) disaster: Option<f64>,
     pub(crate) places: Places,
+    /// If it is compared with an earlier one, who was only there.
+    pub(crate) gone: Option<Vec<String>>,
 }
 
 /// One bot on a [`Leaderboard`].
@@ -59,6 +61,14 @@ pub struct Row {
     pub close_to_above: bool,
     /// The mean fuel of its turns.
     pub fuel_per_turn: u64,
+    /// What `sha256sum` prints for the file that was handed in. A folder has none.
+    pub sha256: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) since: Option<Change>,
+    #[serde(skip)]
+    pub(super) identity: ModuleId,
+    #[serde(skip_serializing_if = "Params::is_empty")]
+    pub(crate) params: Params,
     /// The reference bots that the games cannot tell it from.
     #[serde(skip)]
     pub(crate) close_to: Vec<String>,
@@ -91,6 +101,10 @@ impl Leaderboard {
             gap_ci95: None,
             close_to_above: false,
             fuel_per_turn: (tally.fuel / tally.turns.max(1.0)).round() as u64,
+            sha256: None,
+            since: None,
+            identity: entrants[place].identity,
+            params: entrants[place].params.clone(),
             close_to: Vec::new(),
             is_reference: entrants[place].is_reference,
             place,
@@ -116,6 +130,7 @@ impl Leaderboard {
             has_entries: entrants.is_empty() || entrants.iter().any(|bot| !bot.is_fixed),
             remarks: Vec::new(),
             disaster: None,
+            gone: None,
             places: Places::new(&rows),
             rows,
         }

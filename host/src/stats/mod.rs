@@ -2,7 +2,10 @@
 //! opens a database.
 
 mod average;
+mod breakdown;
+mod changes;
 mod cross;
+mod cycle;
 mod leaderboard;
 mod mean;
 mod moments;
@@ -13,18 +16,26 @@ mod rating;
 mod remarks;
 mod samples;
 mod scale;
+mod search;
+mod season;
 mod sequential;
+mod spread;
 mod standings;
 mod tables;
 mod tails;
 
+pub use breakdown::{Breakdown, Share};
+pub use changes::Change;
 pub use cross::CrossTable;
+pub use cycle::Cycle;
 pub use leaderboard::{Leaderboard, Row};
 pub use moments::{Interval, rounded};
 pub use places::TOP_PLACES;
 pub use profile::{Profile, Seated, bin_range};
 pub use remarks::Remark;
 pub use scale::Scale;
+pub use search::{Axis, Judge, Point, least_budget, search};
+pub use season::{Finish, SEASON_RULE, SeasonBoard, season};
 pub use sequential::Sequential;
 pub use standings::Standings;
 

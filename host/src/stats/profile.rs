@@ -3,22 +3,32 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::spread::Spread;
 use super::{Figures, Tally};
-use crate::model::{Entrant, PlayedGame, Ranking, Reason, SeatResult, Setup};
+use crate::model::limits::MOST_SEATS;
+use crate::model::{Entrant, Kind, PlayedGame, Ranking, Reason, SeatResult, Setup};
 
 const WORST_KEPT: usize = 5;
+const SEATS: [&str; MOST_SEATS] =
+    ["seat 0", "seat 1", "seat 2", "seat 3", "seat 4", "seat 5", "seat 6", "seat 7"];
+
+/// Its role and its place. A game for one has `None` alone.
+pub type Opponent = Option<(usize, usize)>;
 
 #[derive(Default)]
 pub struct Profile {
-    /// By each opponent's role and place. A game for one has `None` alone.
-    pub opponents: BTreeMap<Option<(usize, usize)>, Tally>,
+    pub opponents: BTreeMap<Opponent, Tally>,
+    pub kinds: BTreeMap<Kind, Tally>,
     /// For each reason, how often, and the first such game.
     pub forfeits: BTreeMap<Reason, (u64, Seated)>,
-    /// The worst first.
+    /// The worst first, one to a scenario. After [`finish`](Self::finish), they are bad games that differ.
     pub worst: Vec<Seated>,
+    /// The worst against each opponent in each kind of scenario, with a forfeit and without.
+    worst_of_sort: BTreeMap<(Opponent, Option<Kind>, bool), Seated>,
     pub best: Option<Seated>,
     /// The games in each bin of scores. See [`bin_range`].
     pub histogram: BTreeMap<i32, u64>,
+    pub spread: Spread,
 }
 
 /// A game, from one bot's seat.
@@ -35,6 +45,46 @@ impl Seated {
 
     pub fn bot(&self) -> &Entrant {
         self.game.tournament.entrants(self.game.pairing).nth(self.seat).expect("it has that seat")
+    }
+
+    pub fn opponents(&self) -> impl Iterator<Item = Opponent> + use<'_> {
+        let game = &self.game.division().setup.game;
+        let others = (0..game.seats).filter(|&other| other != self.seat);
+        let others =
+            others.map(|other| Some((game.role_number(other), self.game.pairing.place(other))));
+        others.chain((game.seats == 1).then_some(None))
+    }
+
+    /// Only its referee knows a plugin game's scenario, so there it is the bot's seat.
+    pub fn kind(&self) -> Option<Kind> {
+        let division = self.game.division();
+        let of_seat =
+            || division.setup.game.has_equal_seats().then_some((self.seat, SEATS[self.seat]));
+        division.setup.rules.kind(&division.dealer.deal(self.game.index)).or_else(of_seat)
+    }
+
+    /// The higher, the worse.
+    fn cost(&self) -> f64 {
+        self.game.division().setup.game.role_at(self.seat).better.sign() * self.result().score
+    }
+
+    /// How much a reader who has seen `other` would find the same in this.
+    pub fn likeness(&self, other: &Self) -> usize {
+        let (own, theirs, division) = (&self.game, &other.game, self.game.division());
+        let scenario =
+            |game: &PlayedGame| division.setup.rules.scenario(&division.dealer.deal(game.index));
+        let is_same_scenario = own.index == theirs.index
+            || scenario(own).is_some_and(|own| Some(own) == scenario(theirs));
+        let is_same_company = self.opponents().eq(other.opponents());
+        let is_same_ending = own.record.outcome == theirs.record.outcome;
+        4 * usize::from(is_same_scenario)
+            + usize::from(is_same_company)
+                * (1 + usize::from(is_same_ending) + usize::from(self.kind() == other.kind()))
+    }
+
+    pub fn is_disaster(&self) -> bool {
+        let fears_it = self.seat == 0 && self.game.division().setup.game.disasters.is_some();
+        self.result().forfeit.is_some() || fears_it && !self.result().has_won
     }
 
     /// Its score less `other`'s, which was made in its place; or its points less `other`'s.
@@ -66,12 +116,19 @@ impl Profile {
     pub fn add(&mut self, seated: &Seated) {
         let (game, result) = (&seated.game.division().setup.game, seated.result());
         let score = seated.game.division().setup.measure.capped(result.score);
-        let others = (0..game.seats).filter(|&other| other != seated.seat);
-        let opponents =
-            others.map(|other| Some((game.role_number(other), seated.game.pairing.place(other))));
-        for opponent in opponents.chain((game.seats == 1).then_some(None)) {
-            self.opponents.entry(opponent).or_default().add(Figures { score, ..result.into() });
+        let (kind, figures) = (seated.kind(), Figures { score, ..result.into() });
+        for opponent in seated.opponents() {
+            self.opponents.entry(opponent).or_default().add(figures);
+            let worst = self
+                .worst_of_sort
+                .entry((opponent, kind, result.forfeit.is_some()))
+                .or_insert_with(|| seated.clone());
+            if seated.cost() > worst.cost() {
+                worst.clone_from(seated);
+            }
         }
+        kind.into_iter().for_each(|kind| self.kinds.entry(kind).or_default().add(figures));
+        self.spread.add(result.score);
         *self
             .histogram
             .entry(bin_of((result.score / game.score_step()).round() as i32))
@@ -79,16 +136,53 @@ impl Profile {
         if let Some(forfeit) = &result.forfeit {
             self.forfeits.entry(forfeit.reason).or_insert_with(|| (0, seated.clone())).0 += 1;
         }
-        let sign = game.role_at(seated.seat).better.sign();
-        let cost = |seated: &Seated| sign * seated.result().score;
+        let cost = Seated::cost;
         if self.best.as_ref().is_none_or(|best| cost(seated) < cost(best)) {
             self.best = Some(seated.clone());
         }
         let position = self.worst.partition_point(|worse| cost(worse) >= cost(seated));
-        if position < WORST_KEPT {
+        let is_same_deal = |other: &Seated| other.game.index == seated.game.index;
+        if position < WORST_KEPT && !self.worst[..position].iter().any(is_same_deal) {
+            self.worst.retain(|other| !is_same_deal(other));
             self.worst.insert(position, seated.clone());
             self.worst.truncate(WORST_KEPT);
         }
+    }
+
+    /// Chooses the worst game of all, the worst against the hardest opponent, and then the worst of
+    /// those that are least like the ones before.
+    pub fn finish(mut self) -> Self {
+        let Some(first) = self.worst.first().cloned() else { return self };
+        let sign = first.game.division().setup.game.role_at(first.seat).better.sign();
+        let hardest = self
+            .opponents
+            .iter()
+            .max_by(|a, b| (sign * a.1.mean()).total_cmp(&(sign * b.1.mean())));
+        let mut pool = std::mem::take(&mut self.worst);
+        pool.extend(std::mem::take(&mut self.worst_of_sort).into_values());
+        pool.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+        // The worst against an easy opponent may be a good game.
+        let usual = sign * self.spread.quartiles().map_or(0.0, |quartiles| quartiles[2]);
+        let against_hardest = pool
+            .iter()
+            .find(|game| game.opponents().any(|own| Some(&own) == hardest.map(|(key, _)| key)));
+        let mut chosen = Vec::from_iter([first].into_iter().chain(against_hardest.cloned()));
+        chosen.dedup_by_key(|game| game.game.id());
+        while chosen.len() < WORST_KEPT
+            && let Some(next) = pool
+                .iter()
+                .filter(|game| chosen.iter().all(|own| own.game.id() != game.game.id()))
+                .min_by_key(|game| {
+                    (
+                        game.cost() < usual,
+                        chosen.iter().map(|own| game.likeness(own)).sum::<usize>(),
+                    )
+                })
+        {
+            chosen.push(next.clone());
+        }
+        chosen.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+        Self { worst: chosen, ..self }
     }
 }
 

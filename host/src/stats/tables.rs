@@ -49,7 +49,7 @@ impl<'a, S: Source> Tables<'a, S> {
         let numbers = division.entrants.iter().enumerate().map(|(role, entrants)| {
             Vec::from_iter(entrants.iter().map(|entrant| {
                 let number =
-                    *known.entry((role, entrant.module, entrant.is_fixed)).or_insert(bots.len());
+                    *known.entry((role, entrant.identity, entrant.is_fixed)).or_insert(bots.len());
                 if number == bots.len() {
                     bots.push(Bot { role, copies: 0.0, is_fixed: entrant.is_fixed });
                 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::games::{NativeGame, NativeRole};
 use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::{
-    Division, Entrant, Error, Grading, Limits, ModuleId, Original, Plugin, Quarantined, Settings,
-    Setup, Table, Tournament,
+    Division, Entrant, Error, Grading, Limits, ModuleId, Original, Params, Plugin, Quarantined,
+    Settings, Setup, Table, Tournament, Value,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct Manifest {
     limits: Settings,
     games: Vec<Section>,
     quarantined: Vec<Quarantined>,
+    /// For each of those, its file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    refused: Vec<Option<Original>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     stems: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -36,16 +39,20 @@ struct Section {
     bots: Bots,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     gauntlet: Bots,
-    /// By role and then by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    originals: BTreeMap<String, BTreeMap<String, Original>>,
+    originals: ByBot<Original>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    params: ByBot<serde_json::Value>,
     /// A plugin game's `game.toml`, with the hash of its referee's module.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plugin: Option<Settings>,
 }
 
-/// By role and then by name, the hash of each bot's module.
-type Bots = BTreeMap<String, BTreeMap<String, String>>;
+/// By role and then by name.
+type ByBot<T> = BTreeMap<String, BTreeMap<String, T>>;
+
+/// The hash of each bot's module.
+type Bots = ByBot<String>;
 
 fn bots_of(division: &Division, is_fixed: bool) -> Bots {
     let roles = division.setup.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
@@ -55,13 +62,13 @@ fn bots_of(division: &Division, is_fixed: bool) -> Bots {
     roles.filter(|_| !is_fixed || division.is_gauntlet()).collect()
 }
 
-fn originals_of(division: &Division) -> BTreeMap<String, BTreeMap<String, Original>> {
+/// For the bots that have one.
+fn by_bot<T>(division: &Division, of: impl Fn(&Entrant) -> Option<T>) -> ByBot<T> {
     let roles = division.setup.game.roles.iter().zip(&division.entrants).map(|(role, entrants)| {
-        let originals =
-            entrants.iter().filter_map(|bot| Some((bot.name.clone(), bot.original.clone()?)));
-        (role.name.clone(), BTreeMap::from_iter(originals))
+        let own = entrants.iter().filter_map(|bot| Some((bot.name.clone(), of(bot)?)));
+        (role.name.clone(), BTreeMap::from_iter(own))
     });
-    roles.filter(|(_, originals)| !originals.is_empty()).collect()
+    roles.filter(|(_, own)| !own.is_empty()).collect()
 }
 
 impl Section {
@@ -71,10 +78,16 @@ impl Section {
         let entrants = ranked.chain(fixed).map(|((name, hash), is_fixed)| {
             let original =
                 self.originals.get(role).and_then(|originals| originals.get(name)).cloned();
-            Some(Entrant {
+            let bot = Entrant {
                 original,
                 ..Entrant::new(name.clone(), ModuleId::from_hex(hash).ok()?, is_fixed)
-            })
+            };
+            let Some(params) = self.params.get(role).and_then(|params| params.get(name)) else {
+                return Some(bot);
+            };
+            let [only] =
+                Params::variants(&Value::of_json("params", params)).ok()?.try_into().ok()?;
+            Some(bot.with_params(only.params))
         });
         entrants.collect::<Option<Vec<_>>>().filter(|bots| bots.len() <= 2 * BOTS_PER_ROLE)
     }
@@ -98,7 +111,10 @@ impl Manifest {
             options: division.setup.options(),
             bots: bots_of(division, false),
             gauntlet: bots_of(division, true),
-            originals: originals_of(division),
+            originals: by_bot(division, |bot| bot.original.clone()),
+            params: by_bot(division, |bot| {
+                (!bot.params.is_empty()).then(|| serde_json::json!(bot.params))
+            }),
             plugin: division.setup.game.plugin.as_ref().zip(division.setup.referee).map(
                 |(plugin, referee)| {
                     plugin
@@ -115,7 +131,12 @@ impl Manifest {
             engine: tournament.engine.clone(),
             limits: serde_json::from_value(serde_json::json!(tournament.limits)).expect("a struct"),
             games: tournament.divisions.iter().map(section).collect(),
-            quarantined: tournament.quarantined.clone(),
+            quarantined: tournament
+                .quarantined
+                .iter()
+                .map(|entry| Quarantined { original: None, ..entry.clone() })
+                .collect(),
+            refused: tournament.quarantined.iter().map(|entry| entry.original.clone()).collect(),
             stems: tournament.stems.clone(),
             grading: tournament.grading.clone(),
             runtimes: tournament.runtimes.iter().map(ModuleId::to_string).collect(),
@@ -141,6 +162,7 @@ impl Manifest {
             ),
             ("game", sections().any(|(a, b)| a.plugin != b.plugin)),
             ("bots", sections().any(|(a, b)| (&a.bots, &a.gauntlet) != (&b.bots, &b.gauntlet))),
+            ("params", sections().any(|(a, b)| a.params != b.params)),
             ("name", self.name != other.name),
             ("quarantined bots", self.quarantined != other.quarantined),
         ];
@@ -165,6 +187,11 @@ impl Manifest {
         let mut tournament =
             Tournament::new(manifest.name, manifest.seed.parse().ok()?, limits, manifest.engine);
         (tournament.quarantined, tournament.stems) = (manifest.quarantined, manifest.stems);
+        tournament
+            .quarantined
+            .iter_mut()
+            .zip(manifest.refused)
+            .for_each(|(entry, file)| entry.original = file);
         tournament.runtimes =
             manifest.runtimes.iter().map(|hash| hash.parse().ok()).collect::<Option<_>>()?;
         for entry in tournament.quarantined.iter_mut().filter(|entry| entry.game.is_empty()) {

@@ -6,12 +6,16 @@ mod manifest;
 mod open;
 mod registry;
 mod row;
+mod runs;
+mod shard;
 mod tournaments;
 
 pub use games::{Batch, PairingRow};
 pub use manifest::Manifest;
 pub use open::FORMAT;
 pub use registry::{Key, NewUpload, Registry, Setting, Which};
+pub use runs::Run;
+pub use shard::Slot;
 
 use std::path::{Path, PathBuf};
 

@@ -116,7 +116,7 @@ impl Store {
     }
 
     /// Moves the file on to `format`, if it is older. This belongs in a [`write`](Self::write).
-    pub(super) fn need_format(&self, format: i32) -> Result<()> {
+    pub fn need_format(&self, format: i32) -> Result<()> {
         let mut scripts = SCRIPTS.iter().take(format as usize).skip(self.format()? as usize);
         scripts.try_for_each(|script| self.query(|db| db.execute_batch(script)))
     }

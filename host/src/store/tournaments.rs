@@ -16,6 +16,8 @@ impl Store {
     ) -> Result<()> {
         let manifest = Manifest::of(tournament).to_json();
         let format_for = |division: &Division| match division.is_round_robin() {
+            // An earlier release would not see them, and would look for other games.
+            _ if division.entrants.iter().flatten().any(|bot| !bot.params.is_empty()) => 3,
             true if division.setup.game.shares_score => 1,
             true => 2,
             false => 3,
@@ -25,12 +27,10 @@ impl Store {
         for (pairing, _) in tournament.distinct_meetings() {
             self.add_pairing(tournament, pairing)?;
         }
-        let last = &format!(
-            "SELECT 1 FROM {TOURNAMENTS} WHERE id = (SELECT max(id) FROM {TOURNAMENTS}) AND manifest = ? AND ? IN (1, shards)"
-        );
-        if self.query(|db| db.prepare(last)?.exists(params![manifest, shards]))? {
+        if self.has_entered(&manifest, shards)? {
             return Ok(());
         }
+        self.log_run(tournament, &manifest)?;
         self.query(|db| {
             db.execute(&format!("DELETE FROM {TOURNAMENTS} WHERE manifest = ?"), [&manifest])?;
             db.execute(
@@ -42,13 +42,21 @@ impl Store {
         self.list_pairings(tournament)
     }
 
+    /// Whether [`enter`](Self::enter) has nothing to add, but perhaps for modules.
+    pub fn has_entered(&self, manifest: &str, shards: u32) -> Result<bool> {
+        let last = &format!(
+            "SELECT 1 FROM {TOURNAMENTS} WHERE id = (SELECT max(id) FROM {TOURNAMENTS}) AND manifest = ? AND ? IN (1, shards)"
+        );
+        self.query(|db| db.prepare(last)?.exists(params![manifest, shards]))
+    }
+
     /// Adds those of `tournament`'s modules that are missing, and that `bytes_of` has.
     pub fn add_modules<B: AsRef<[u8]>>(
         &self,
         tournament: &Tournament,
         bytes_of: impl Fn(&ModuleId) -> Result<Option<B>>,
     ) -> Result<()> {
-        for module in tournament.modules() {
+        for ref module in tournament.files() {
             let hash = module.to_string();
             if !self.has_module(module)?
                 && let Some(bytes) = bytes_of(module)?
@@ -69,7 +77,7 @@ impl Store {
         Ok(())
     }
 
-    /// Fills `lineup`, which only users' own queries read.
+    /// Fills `lineup`, which only merges and users' own queries read.
     fn list_pairings(&self, tournament: &Tournament) -> Result<()> {
         // Formats 2 and 3 each add a column.
         let added = self.format()? as usize - 1;
@@ -107,10 +115,11 @@ impl Store {
         let select = format!("SELECT manifest FROM {TOURNAMENTS} ORDER BY id DESC LIMIT ?");
         let manifests: Vec<String> =
             self.query(|db| db.prepare(&select)?.query_map([most], |row| row.get(0))?.collect())?;
-        Ok(manifests.into_iter().map(|json| {
-            Manifest::read(&json)
-                .ok_or_else(|| self.damaged("a tournament's settings are not valid"))
-        }))
+        Ok(manifests.into_iter().map(|json| self.read_manifest(&json)))
+    }
+
+    pub(super) fn read_manifest(&self, json: &str) -> Result<Tournament> {
+        Manifest::read(json).ok_or_else(|| self.damaged("a tournament's settings are not valid"))
     }
 
     pub fn last_tournament(&self) -> Result<Tournament> {

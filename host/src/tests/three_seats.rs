@@ -176,7 +176,10 @@ fn every_report_shows_it() {
         report.subjects_named("frail").map(|subject| results.profile(subject).unwrap()),
     );
     let bot = |format| {
-        written(format, |output| report.write_bot("frail", &profiles, Path::new("a.db"), output))
+        let mut run = results.pick(None).unwrap();
+        run.date = None;
+        let stored = (Path::new("a.db"), &run);
+        written(format, |output| report.write_bot("frail", &profiles, stored, output))
     };
     let replay = results.replay(&runner, profiles[0].worst[0].game.id()).unwrap();
     let first_lines =
@@ -190,7 +193,7 @@ fn every_report_shows_it() {
         first_lines(Format::Markdown, 3),
         first_lines(Format::Csv, 2),
         written(Format::Table, |output| replay.write_text(output.out)),
-        written(Format::Json, |output| replay.write_json(output.out)),
+        written(Format::Json, |output| replay.write_json(None, output.out)),
     ];
     insta::assert_snapshot!(texts.join("\n"));
 
@@ -199,7 +202,7 @@ fn every_report_shows_it() {
     let films = results
         .replay_each(&runner, &page.games, |position, replay| page.film(position, &replay))
         .unwrap();
-    let html = written(Format::Html, |output| page.write(&films, output.out));
+    let html = written(Format::Html, |output| page.write(&films, None, output.out));
     assert!(films.len() == 8 && html.contains("Each bidder against each bidder: mean coins"));
 }
 
@@ -215,7 +218,9 @@ fn a_comparison_without_bounds_says_how_rare_a_disaster_it_cannot_rule_out() {
         Default::default(),
     )
     .unwrap();
-    let comparison = duel.settle(&runner, 1_000).unwrap();
+    let comparison = duel
+        .settle(&runner, crate::engine::Patience { most_scenarios: 1_000, precision: None })
+        .unwrap();
     let text = written(Format::Markdown, |output| write_comparison(&duel, &comparison, "", output));
     assert_eq!(comparison.games, 3 * u64::from(comparison.samples));
     assert!(

@@ -257,7 +257,7 @@ fn a_sheet_is_filled_in_by_id_and_every_other_byte_is_kept() {
 
     let canvas = "Student,ID,SIS User ID,Quiz (71),Cats (72),Current Score\n    Points Possible,,,5,20.00,(read only)\n\"X, Cyril\",3,1,4,MARK,80";
     fill(canvas, "").exits(2).says("add --column with `Quiz (71)` or `Cats (72)`");
-    let filled = fill(canvas, "--column cats").ok().says("out of 20.00");
+    let filled = fill(&canvas.replace("MARK", ""), "--column cats").ok().says("out of 20.00");
     assert_eq!(filled.out, canvas.replace("MARK", "40.5"));
     fill("Identifier,Grade\nParticipant 99,\n", "").exits(2).says("no row of the sheet");
 }
@@ -348,4 +348,32 @@ fn the_file_that_is_written_for_a_plugin_game_works() {
             .ok()
             .says("ada,ada,ada,");
     }
+}
+
+#[test]
+fn work_that_has_changed_since_the_run_is_not_marked() {
+    let desk = played_class();
+    desk.write("class/dilys/guesser.py", SWEEP);
+    for command in ["grade", "feedback --into pages"] {
+        desk.run(&format!("{command} {RESULTS}")).exits(2).says("dilys");
+    }
+    desk.run(&format!("grade {RESULTS} --run 1")).ok().says("dilys,Dilys,4,0,");
+}
+
+#[test]
+fn a_sheets_own_marks_are_not_overwritten_without_a_word() {
+    let desk = played_class();
+    desk.write("sheet.csv", "Name,Identifier,Grade\nA,Participant 1,EX\nC,Participant 3,77\n");
+    let filled = desk.run(&format!("grade {RESULTS} --sheet sheet.csv")).ok().says("77");
+    assert_eq!(filled.out, "Name,Identifier,Grade\nA,Participant 1,EX\nC,Participant 3,40\n");
+}
+
+#[test]
+fn a_rival_program_is_a_problem_and_a_dropped_file_is_set_aside() {
+    let desk = Desk::new();
+    let (old, new) = (("ada_1_10_cat.py", &b"old"[..]), ("ada_1_11_fixed.py", &b"new"[..]));
+    let line = &collect(&desk, &[old, new, ("bo_2_12_cat.py", b"")])[0];
+    assert!(line.contains("|ada/fixed.py|") && line.contains("cat.py"), "{line}");
+    collect(&desk, &[new]);
+    assert_eq!(desk.shell("cat $(find class -path '*.replaced*' -type f)").out, "old");
 }

@@ -151,3 +151,31 @@ fn the_system_refusing_memory_is_never_scored_or_stored() {
     assert_eq!(desk.json("show --games"), json!([]));
     assert_eq!(row(&desk.json("run"), "a")["wins"], 3);
 }
+
+#[test]
+fn a_bot_that_thinks_long_enough_for_a_quicker_build_gets_the_same_results() {
+    let desk = Desk::with("[wumpus]\ngames = 60\nguessers = ['*.wasm']");
+    let items = r#"(global $seed (mut i64) (i64.const 0))
+        (func (export "guesser_v1_start") (param i64 i32) (global.set $seed (local.get 0)))
+        (func $down (param i32) (if (local.get 0) (then (call $down (i32.sub (local.get 0) (i32.const 1))))))"#;
+    // It guesses what it finds in memory, so a page that is left dirty would show.
+    let body = "(local $left i32) (local.set $left (i32.const 2000))
+        (loop (br_if 0 (local.tee $left (i32.sub (local.get $left) (i32.const 1)))))
+        (if (i64.eqz (i64.rem_u (global.get $seed) (i64.const 5))) (then MISDEED))
+        (i32.load (i32.const 60000))
+        (i32.store (i32.const 60000) (i32.add (i32.load (i32.const 60000)) (i32.const 1)))";
+    for (name, misdeed) in [
+        ("deep", "(call $down (i32.const 200000))"),
+        ("endless", "(call $down (i32.const -1))"),
+        ("astray", "(drop (i32.load (i32.const 65533)))"),
+    ] {
+        let turn =
+            format!(r#"(func (export "guesser_v1_turn") (param i32 i32) (result i32) {body})"#);
+        let module = format!(r#"(module (memory (export "memory") 1) {items} {turn})"#);
+        desk.wat(&format!("{name}.wasm"), &module.replace("MISDEED", misdeed));
+    }
+    // A replay is one game, and so never has that build.
+    for game in &desk.games() {
+        assert_eq!(desk.run(&format!("replay {}", game["id"])).ok().err, "");
+    }
+}

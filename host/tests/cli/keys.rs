@@ -14,6 +14,7 @@ fn keys_and_game_ids_never_change() {
             "limits = {{ fuel-per-turn = 50, fuel-per-game = 600, memory-mib = 7 }}
              [fluffy-cat]\nmax-rounds = 8\nstarts = [[3, -4]]\n{lists}"
         ),
+        "[wumpus]\ngames = 1\nguessers = [{ path = 'idle.wasm', params = { b = 0.5, a = 'é', c = true } }]".into(),
     ];
     let pinned = files.map(|file| {
         let desk = Desk::with(&file);

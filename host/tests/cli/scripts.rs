@@ -143,8 +143,9 @@ fn a_database_or_a_pack_needs_no_source_and_holds_each_runtime_once() {
     desk.run("run --pack pack --results away.db").ok().says("played 4 games");
     desk.run("merge away.db --results tournament.results.db --format html").ok();
     desk.run("verify").ok().says("4 of 4 stored games again: all match");
+    // Two runtimes, a bundled bot, and three entries both as they play and as they were handed in.
     let query = "SELECT count(*), sum(length(bytes) > 100000) FROM modules";
-    assert_eq!(desk.database().query_row(query, [], |row| row.try_into()), Ok((6, 2)));
+    assert_eq!(desk.database().query_row(query, [], |row| row.try_into()), Ok((9, 2)));
 }
 
 #[test]

@@ -79,6 +79,7 @@ def test_an_entrant_on_a_phone_goes_from_a_link_to_a_rank_that_a_stranger_sees(u
     assert entrant.evaluate("document.cookie") == ""
     follow(entrant, "Rules")
     expect(entrant.locator(".prose")).to_contain_text("A cat hunts a hidden mouse")
+    expect(entrant.locator(".prose")).to_contain_text("Flush after every move")
     assert "Four wumpuses" not in entrant.inner_text("main")
     with entrant.expect_download() as download:
         entrant.get_by_role("link", name="cat.py").press("Enter")

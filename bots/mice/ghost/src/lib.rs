@@ -16,17 +16,23 @@ use habits::Habits;
 /// Manhattan distance less one, in tenths.
 const DELAYS: Table<MOST_OFFSETS> = Table::new(include_bytes!("../delays.bin"));
 
-/// Steps this many tenths of a round from the best count as equal, which keeps the choice random.
-const TOLERANCE: u32 = 1;
-/// The delay assumed beyond the table, and what each doubt about the mouse's side adds to it.
-const FAR_DELAY: u32 = 70;
-const DOUBT_DELAY: u32 = 8;
-/// How far to follow the cat's habits.
-const ROUNDS_AHEAD: u32 = 4;
 /// In one game, so that a cat that lingers cannot use up the fuel.
 const MOST_MOVES_FOLLOWED: u32 = 20_000;
 
+/// Its params. Delays are in tenths of a round.
+#[derive(Clone, Copy)]
+struct Style {
+    /// Steps this far from the best count as equal, which keeps the choice random.
+    tolerance: u32,
+    /// The delay assumed beyond the table, and what each doubt about the mouse's side adds to it.
+    far_delay: u32,
+    doubt_delay: u32,
+    /// How far to follow the cat's habits.
+    rounds_ahead: u32,
+}
+
 pub struct Ghost {
+    style: Style,
     rng: Rng,
     cat: Point,
     /// What the cat can know at the start of its turn.
@@ -40,17 +46,18 @@ pub struct Ghost {
 impl Ghost {
     fn judge(&mut self, belief: &Belief, mouse: Point) -> u32 {
         if mouse.length2() > CLOSE_RANGE {
-            return outlook(belief, mouse);
+            return outlook(self.style, belief, mouse);
         }
         let key = (belief.offsets().to_vec(), mouse);
         let known = self.known.get(&key).copied();
-        let outlook = known.unwrap_or_else(|| self.follow_habits(belief, mouse, ROUNDS_AHEAD));
+        let outlook =
+            known.unwrap_or_else(|| self.follow_habits(belief, mouse, self.style.rounds_ahead));
         *self.known.entry(key).or_insert(outlook)
     }
 
     /// [`outlook`], leaning towards what the cat's habit would bring, the more the older it is.
     fn follow_habits(&mut self, belief: &Belief, mouse: Point, rounds_ahead: u32) -> u32 {
-        let sound = outlook(belief, mouse);
+        let sound = outlook(self.style, belief, mouse);
         if rounds_ahead == 0 || self.moves_to_follow == 0 {
             return sound;
         }
@@ -70,7 +77,7 @@ fn steps_from(gap: Point) -> impl Iterator<Item = (Direction, Point)> {
 }
 
 /// The tenths of a round that a sound cat with `belief` needs to catch a mouse at `mouse`.
-fn outlook(belief: &Belief, mouse: Point) -> u32 {
+fn outlook(style: Style, belief: &Belief, mouse: Point) -> u32 {
     let from_table = || {
         let (situation, frames) = Situation::of(belief.offsets())?;
         Some(DELAYS.get(situation)?[situation.rank(frames[0].apply(mouse))].into())
@@ -80,7 +87,7 @@ fn outlook(belief: &Belief, mouse: Point) -> u32 {
             u32::from(belief.offsets().iter().any(|other| side(other) * side(&mouse) < 0))
         };
         let sides = doubts(|point| point.x.signum()) + doubts(|point| point.y.signum());
-        FAR_DELAY + DOUBT_DELAY * sides + 2 * u32::from(belief.offsets().len() > 1)
+        style.far_delay + style.doubt_delay * sides + 2 * u32::from(belief.offsets().len() > 1)
     };
     10 * (mouse.manhattan() - 1) + from_table().unwrap_or_else(estimate)
 }
@@ -88,6 +95,12 @@ fn outlook(belief: &Belief, mouse: Point) -> u32 {
 impl Mouse for Ghost {
     fn new(setup: Setup) -> Self {
         Self {
+            style: Style {
+                tolerance: setup.param("tolerance").unwrap_or(1),
+                far_delay: setup.param("far-delay").unwrap_or(70),
+                doubt_delay: setup.param("doubt-delay").unwrap_or(8),
+                rounds_ahead: setup.param("rounds-ahead").unwrap_or(4),
+            },
             rng: setup.rng(),
             cat: Point::ORIGIN,
             belief: Belief::new(),
@@ -115,7 +128,7 @@ impl Mouse for Ghost {
             })
             .collect();
         let best = choices.iter().map(|&(_, _, outlook)| outlook).max().unwrap_or(0);
-        choices.retain(|&(_, _, outlook)| outlook + TOLERANCE >= best);
+        choices.retain(|&(_, _, outlook)| outlook + self.style.tolerance >= best);
         let (step, belief, _) = choices.swap_remove(self.rng.below(choices.len()));
         self.belief = belief;
         step

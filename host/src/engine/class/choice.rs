@@ -70,8 +70,14 @@ impl Unpacked {
         let used = users.flat_map(|path| self.used_by(path)).collect_vec();
         let doubt = |path: &&&String| {
             let own = stem(path);
+            let arrival = self
+                .arrivals
+                .iter()
+                .rposition(|own| own == **path)
+                .filter(|_| !used.contains(path));
             (
                 is_test(path),
+                std::cmp::Reverse(arrival),
                 own != expected && own != "main",
                 used.contains(path),
                 own != expected,
@@ -92,8 +98,7 @@ impl Unpacked {
             .iter()
             .copied()
             .filter(|path| **path != chosen && !is_test(path) && !used.contains(path));
-        let is_doubtful = likeliest.len() > 1 || ![expected, "main"].contains(&&*stem(&chosen));
-        let others = Some(some_of(rivals)).filter(|others| is_doubtful && !others.is_empty());
+        let others = Some(some_of(rivals)).filter(|others| !others.is_empty());
         let main = main_for(Path::new(&chosen)).filter(|_| self.used_by(&chosen).next().is_some());
         self.problems.extend(others.map(|others| {
             format!("{} is taken for the bot, and not {others}", shortened(&chosen, 40))

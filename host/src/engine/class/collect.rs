@@ -24,8 +24,12 @@ pub struct Class {
     pub students: Vec<Student>,
     /// The paths that are nobody's.
     pub strays: Vec<String>,
+    /// The files of an earlier download that this one lacks.
+    pub set_aside: Vec<String>,
     /// If a tournament file was written, the role that it enters them in.
     pub role: Option<String>,
+    /// Whether neither an option nor the files' names gave that.
+    pub is_role_guessed: bool,
 }
 
 pub fn collect(source: &Path, into: &Path, wanted: Wanted) -> Result<Class> {
@@ -59,6 +63,8 @@ pub fn collect(source: &Path, into: &Path, wanted: Wanted) -> Result<Class> {
         .max_by(|a, b| a.1.cmp(&b.1).then(b.0.cmp(&a.0)))
         .map(|(stem, _)| stem)
         .unwrap_or_default();
+    let is_role_guessed =
+        matches!(target, Target::Native(None)) && NativeRole::named(&expected).is_none();
     let target = match target {
         Target::Native(None) => {
             Target::Native(NativeRole::named(&expected).or(NativeRole::all().next()))
@@ -96,7 +102,7 @@ pub fn collect(source: &Path, into: &Path, wanted: Wanted) -> Result<Class> {
     );
     let updated =
         keys.iter().zip(hand_ins.iter().zip(bots)).try_for_each(|(key, (hand_in, bot))| {
-            let mut unpacked = Unpacked::of(&mut download, &hand_in.files, &mut budget);
+            let mut unpacked = Unpacked::of(&mut download, hand_in, &mut budget);
             let file = unpacked
                 .choose(&expected)
                 .map(|path| format!("{bot}/{path}").trim_end_matches('/').into());
@@ -115,6 +121,8 @@ pub fn collect(source: &Path, into: &Path, wanted: Wanted) -> Result<Class> {
     Ok(Class {
         students: folder.roster.students().cloned().collect(),
         strays,
+        set_aside: folder.set_aside,
+        is_role_guessed,
         role: is_written.then(|| starting_file::role(&target)),
     })
 }

@@ -37,7 +37,8 @@ impl Feedback<'_> {
 impl Results {
     /// The same results with pseudonyms, and the tournament as it was.
     pub(crate) fn with_pseudonyms(mut self) -> (Self, Arc<Tournament>) {
-        let renamed = self.tournament.with_pseudonyms(Entrant::is_organisers).into();
+        let renamed =
+            self.tournament.with_pseudonyms(&self.tournament.seed, Entrant::is_organisers).into();
         let real = std::mem::replace(&mut self.tournament, renamed);
         (self, real)
     }

@@ -14,11 +14,15 @@ use crate::model::{Error, Result, Student};
 use crate::sandbox::Files;
 
 const MEMORY: &str = ".collected.json";
+/// Where files go that a later download no longer has.
+pub const REPLACED: &str = ".replaced";
 const LONGEST_NAME: usize = 50;
 
 pub struct ClassFolder {
     path: PathBuf,
     pub roster: Roster,
+    /// The files that were just moved to [`REPLACED`].
+    pub set_aside: Vec<String>,
     /// By the student's key, what the last download said.
     memory: BTreeMap<String, Collected>,
 }
@@ -52,6 +56,7 @@ impl ClassFolder {
         let folder = Self {
             path: path.into(),
             roster: roster.transpose()?.unwrap_or_default(),
+            set_aside: Vec::new(),
             memory: memory.unwrap_or_default(),
         };
         fs::create_dir_all(path).map_err(|error| folder.unwritable(error))?;
@@ -118,17 +123,30 @@ impl ClassFolder {
         let on_disk = |path: &str| fs::read(folder.join(path)).ok().map(|bytes| hash(&bytes));
         let is_inside = |path: &str| path.split('/').all(|part| !["", ".."].contains(&part));
         fs::create_dir_all(&folder).map_err(|error| self.unwritable(error))?;
+        let mut problems = Vec::from_iter(Some(line.problem).filter(|problem| !problem.is_empty()));
+        let mut hashes = BTreeMap::new();
+        let chosen =
+            self.roster.students().find(|own| own.bot == line.bot && own.file != before.line.file);
+        let chosen = chosen.map(|own| self.path.join(own.file.replace('\\', "/")));
         for (path, old) in
             before.files.iter().filter(|(path, _)| !files.contains_key(*path) && is_inside(path))
         {
-            if on_disk(path).as_ref() == Some(old) {
-                fs::remove_file(folder.join(path)).map_err(|error| self.unwritable(error))?;
+            let shown = shortened(path, 60);
+            if on_disk(path).as_ref() != Some(old) {
+                continue;
+            } else if chosen.as_ref().is_some_and(|chosen| folder.join(path).starts_with(chosen)) {
+                problems.push(format!(
+                    "{shown} is kept since you chose it, though this download lacks it"
+                ));
+                hashes.insert(path.clone(), old.clone());
+            } else {
+                let aside = self.path.join(REPLACED).join(&line.bot).join(path);
+                let moved = fs::create_dir_all(aside.with_file_name(""))
+                    .and_then(|()| fs::rename(folder.join(path), aside));
+                moved.map_err(|error| self.unwritable(error))?;
+                self.set_aside.push(format!("{}/{shown}", line.bot));
             }
         }
-        let (mut problems, mut hashes) = (
-            Vec::from_iter(Some(line.problem).filter(|problem| !problem.is_empty())),
-            BTreeMap::new(),
-        );
         for (path, bytes) in files {
             let (new, old, now, shown) =
                 (hash(bytes), before.files.get(path), on_disk(path), shortened(path, 60));

@@ -13,6 +13,8 @@ use crate::model::{Error, Result, Score};
 /// Moodle's column in several languages, and what people call one themselves.
 const GRADE_TITLES: [&str; 8] =
     ["grade", "bewertung", "note", "calificación", "valutazione", "cijfer", "nota", "mark"];
+/// What Blackboard puts in a cell that has no mark yet.
+const AWAITING: [&str; 3] = ["needs grading", "needs marking", "in progress"];
 /// Where several columns match as many students, the first of these wins.
 const ID_TITLES: [&str; 4] = ["identifier", "id", "username", "sid"];
 
@@ -63,11 +65,15 @@ fn grade_column(sheet: &Sheet, typed: Option<&str>) -> Result<usize> {
     Err(Error::bad_input(problem, format!("add --column with {}", listed(titles, "or"))))
 }
 
-/// Moodle's first column has "Participant 1234", in the site's language.
-fn id_in(row: &Line, column: usize, known: &HashMap<String, Vec<f64>>) -> Option<String> {
+/// Moodle's column, which it puts first, has "Participant 1234", in the site's language.
+fn id_in(
+    row: &Line,
+    (column, title): (usize, &str),
+    known: &HashMap<String, Vec<f64>>,
+) -> Option<String> {
     let cell = row.cell(column).to_lowercase();
     let number = cell.trim_start_matches(|c: char| !c.is_ascii_digit());
-    let is_moodles = column == 0
+    let is_moodles = (column == 0 || title.eq_ignore_ascii_case(ID_TITLES[0]))
         && cell[..cell.len() - number.len()].contains([' ', '/'])
         && number.bytes().all(|byte| byte.is_ascii_digit());
     [Some(&*cell), is_moodles.then_some(number)]
@@ -86,8 +92,12 @@ fn id_column(sheet: &Sheet, graded: usize, known: &HashMap<String, Vec<f64>>) ->
                 || ["id", "user", "mail", "login"].iter().any(|word| title.contains(word)))
     };
     let fit = |column: usize| {
-        let matches =
-            sheet.rows.iter().filter_map(|row| id_in(row, column, known)).unique().count();
+        let matches = sheet
+            .rows
+            .iter()
+            .filter_map(|row| id_in(row, (column, &sheet.titles[column]), known))
+            .unique()
+            .count();
         let rank = ID_TITLES
             .iter()
             .rev()
@@ -105,7 +115,10 @@ fn id_column(sheet: &Sheet, graded: usize, known: &HashMap<String, Vec<f64>>) ->
 }
 
 pub fn fill_in(marks: &Marks, path: &Path, column: Option<&str>) -> Result<Filled> {
-    let mut sheet = Sheet::open(path)?;
+    fill(marks, Sheet::open(path)?, column)
+}
+
+pub(super) fn fill(marks: &Marks, mut sheet: Sheet, column: Option<&str>) -> Result<Filled> {
     let id_of = |student: &crate::model::Student| {
         if student.id.is_empty() { &student.bot } else { &student.id }.to_lowercase()
     };
@@ -151,12 +164,25 @@ pub fn fill_in(marks: &Marks, path: &Path, column: Option<&str>) -> Result<Fille
     }));
     let (mut filled, mut count) = (HashSet::new(), 0);
     for row in sheet.rows.iter_mut().filter(|row| !is_heading(row)) {
-        match id_in(row, ids, &known).map(|id| (&known[&id][..], id)) {
+        match id_in(row, (ids, &sheet.titles[ids]), &known).map(|id| (&known[&id][..], id)) {
             Some(([mark], id)) => {
-                row.set(
-                    graded,
-                    &Score(*mark).to_string().replace('.', if has_commas { "," } else { "." }),
-                );
+                let (before, text) = (row.cell(graded), Score(*mark).to_string());
+                let (line, shown) = (row.number, shortened(&before, 40));
+                match number(&before) {
+                    // Such as Canvas's EX, for a student who is excused.
+                    None if before.contains(char::is_alphabetic)
+                        && !AWAITING.contains(&&*before.to_lowercase()) =>
+                    {
+                        warnings
+                            .push(format!("line {line} holds `{shown}`, and is left as it was"));
+                        continue;
+                    }
+                    Some(old) if old != *mark => {
+                        warnings.push(format!("line {line} held {shown}, and now holds {text}"))
+                    }
+                    _ => {}
+                }
+                row.set(graded, &text.replace('.', if has_commas { "," } else { "." }));
                 filled.insert(id);
                 count += 1;
             }

@@ -35,6 +35,8 @@ pub struct HandIn {
     pub is_late: bool,
     /// Their paths are the student's own. A later one replaces an earlier one.
     pub files: Vec<Item>,
+    /// Whether they are in the order in which they were uploaded.
+    pub is_in_order: bool,
     pub problems: Vec<String>,
 }
 
@@ -138,6 +140,7 @@ pub fn sort(download: &mut Download) -> Result<Sorted> {
     for (_, found, item) in uploads.into_iter().sorted_by_key(|(number, ..)| *number) {
         let own = found.get(5).or(found.get(6)).map_or("", |own| own.as_str());
         let hand_in = by_key.get_mut(&found[3]).expect("it was added");
+        hand_in.is_in_order = true;
         hand_in.is_late |= found.get(2).is_some();
         hand_in.files.extend(within(item, &RESUBMITTED.replace(own, "$1")));
     }
@@ -213,6 +216,7 @@ fn gradescope(
         .read(&metadata.content, 256 * MIB, &mut (256 * MIB))
         .map_err(|error| refuse(&error))?;
     let text = String::from_utf8_lossy(&bytes);
+    let has_encoded_names = text.contains("name: !binary");
     let submissions: BTreeMap<String, Submission> =
         serde_norway::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| refuse(&error))?;
@@ -231,16 +235,20 @@ fn gradescope(
                     .trim()
                     .to_owned()
             };
-            let problems = Vec::from_iter(
-                (submitters.len() > 1)
-                    .then(|| format!("handed in by a group of {}, as {folder}", submitters.len())),
-            );
+            let group = (submitters.len() > 1)
+                .then(|| format!("handed in by a group of {}, as {folder}", submitters.len()));
+            let is_encoded =
+                has_encoded_names && name.as_ref().is_some_and(|name| !name.contains(' '));
+            let problems = group
+                .into_iter()
+                .chain(is_encoded.then(|| "the export may have this name in base 64".into()))
+                .collect();
             hand_ins.push(HandIn {
                 name: first([name, email]),
                 id: first([sid, email]),
-                is_late: false,
                 files: files.clone(),
                 problems,
+                ..HandIn::default()
             });
         }
     }

@@ -35,7 +35,7 @@ impl Results {
                 bot.is_fixed == division.is_gauntlet() && bot.twin == 0 || bot.is_fixed
             });
             places
-                .sorted_by_key(|&place| bots[place].module.as_bytes())
+                .sorted_by_key(|&place| bots[place].identity.as_bytes())
                 .take(MOST_TABLES)
                 .collect_vec()
         };
@@ -98,7 +98,7 @@ impl Results {
         }
         let alike =
             groups.into_iter().filter(|&(_, has_finished)| has_finished).map(|(places, _)| Alike {
-                is_identical: places.iter().map(|&place| entrants[place].module).all_equal(),
+                is_identical: places.iter().map(|&place| entrants[place].identity).all_equal(),
                 bots: places.iter().map(|&place| entrants[place].name.clone()).collect(),
                 games: probes.len(),
             });
@@ -118,7 +118,7 @@ impl Results {
             .collect_vec();
         for &(module, bot) in &bots {
             let entered = || entrants[role].iter().filter(|own| !own.is_fixed);
-            if !entered().any(|own| own.module == module && own.is_organisers()) {
+            if !entered().any(|own| own.identity == module && own.is_organisers()) {
                 let name = if entered().any(|own| own.name == bot.name) {
                     bot.entry()
                 } else {

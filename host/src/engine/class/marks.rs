@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::engine::entries::is_bundled;
 use crate::engine::{Results, TournamentSpec};
-use crate::model::text::{counted, listed};
+use crate::model::text::{counted, listed, shortened};
 use crate::model::{Entrant, Error, Result, Score, Student};
 use crate::stats::{Row, Scale};
 
@@ -33,8 +33,20 @@ impl Entrant {
 }
 
 impl Results {
-    /// Takes `[grading]` and the roster as they stand now, in place of those of the last run.
+    /// Takes `[grading]` and the roster as they stand now, in place of those of the last run. Marks
+    /// for files that are no longer those handed in would be wrong, so that is an error.
     pub(crate) fn regraded(mut self, spec: &TournamentSpec) -> Result<Self> {
+        let changed = spec.changed_since(&self.tournament, |_| true);
+        if !changed.is_empty() {
+            let problem = format!(
+                "these entries have changed since they were played: {}",
+                shortened(&listed(changed, "and"), 300)
+            );
+            return Err(Error::bad_input(
+                problem,
+                "play them with `ratrace run`; or, for the old ones, add --run with a number from `ratrace runs`",
+            ));
+        }
         if let Some(grading) = spec.grading()? {
             std::sync::Arc::make_mut(&mut self.tournament).set_grading(grading)?;
         }
@@ -112,7 +124,7 @@ impl Results {
             .filter(|marked| marked.reason.starts_with("it is on the roster"))
             .map(|marked| &marked.student.bot);
         let unplayed = Some(listed(unplayed, "and")).filter(|names| !names.is_empty());
-        let unplayed = unplayed.map(|names| format!("{names} did not take part, and got 0: list the roster in the tournament file, and run it again"));
+        let unplayed = unplayed.map(|names| format!("{names} did not take part, and got 0: run the tournament again, with the roster listed in its file"));
         let voids = standings.voids.map(|(count, ..)| {
             format!("the referee failed in {}, which count for nobody", counted(count, "void game"))
         });

@@ -5,6 +5,8 @@ mod collect;
 mod download;
 mod feedback;
 mod folder;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod gradebook;
 mod layouts;
 mod likeness;
@@ -16,6 +18,7 @@ mod unpack;
 
 pub use collect::collect;
 pub use feedback::Feedback;
+pub use folder::REPLACED;
 pub use gradebook::fill_in;
 pub use likeness::Alike;
 pub use marks::{Marked, Marks};

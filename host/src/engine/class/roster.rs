@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::sheet::Sheet;
 use crate::model::text::{cell, shortened};
 use crate::model::{Error, Result, Student};
@@ -32,7 +34,10 @@ impl Roster {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let sheet = Sheet::open(path)?;
+        Self::read(&Sheet::open(path)?, path)
+    }
+
+    pub(super) fn read(sheet: &Sheet, path: &Path) -> Result<Self> {
         let refuse = |line: usize, problem: &str, fix: &str| {
             Error::bad_input(format!("{}:{line}: {problem}", path.display()), fix)
         };
@@ -52,7 +57,9 @@ impl Roster {
         let lines = sheet.rows.iter().map(|row| {
             let mut student = Student::default();
             for (own, column) in student.cells().into_iter().zip(columns) {
-                *own = column.map_or_else(String::new, |column| without_guard(row.cell(column)));
+                *own = column.map_or_else(String::new, |column| {
+                    without_guard(row.cell(column)).nfc().collect()
+                });
             }
             match &student.bot {
                 _ if !row.is_utf8() => Err(refuse(

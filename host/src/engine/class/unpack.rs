@@ -1,6 +1,7 @@
 //! One student's files in memory, with the zips among them opened.
 
 use super::download::{Download, Item};
+use super::layouts::HandIn;
 use crate::model::limits::{ENTRY_FILES, MODULE_BYTES, STUDENT_BYTES};
 use crate::model::text::shortened;
 use crate::sandbox::Files;
@@ -11,6 +12,8 @@ const MOST_PROBLEMS: usize = 5;
 pub struct Unpacked {
     pub files: Files,
     pub problems: Vec<String>,
+    /// The paths in the order in which they were uploaded, where that is known.
+    pub arrivals: Vec<String>,
     /// The bytes that may still be inflated.
     budget: usize,
     /// The files that may still be looked at.
@@ -19,11 +22,14 @@ pub struct Unpacked {
 
 impl Unpacked {
     /// `budget` is what is left of the whole download's.
-    pub fn of(download: &mut Download, items: &[Item], budget: &mut usize) -> Self {
+    pub fn of(download: &mut Download, hand_in: &HandIn, budget: &mut usize) -> Self {
         let own = STUDENT_BYTES.min(*budget);
-        let mut unpacked =
-            Self { files: Files::new(), problems: Vec::new(), budget: own, room: ENTRY_FILES };
-        unpacked.add(download, items, &[], 0);
+        let (files, problems, arrivals) = Default::default();
+        let mut unpacked = Self { files, problems, arrivals, budget: own, room: ENTRY_FILES };
+        if hand_in.is_in_order {
+            unpacked.arrivals = hand_in.files.iter().map(|item| item.path.join("/")).collect();
+        }
+        unpacked.add(download, &hand_in.files, &[], 0);
         *budget -= own - unpacked.budget;
         unpacked.step_into_lone_folders();
         unpacked
@@ -70,7 +76,7 @@ impl Unpacked {
         let kept = self.files.entry(path.into()).or_insert_with(|| bytes.clone());
         if *kept != bytes && self.problems.len() < MOST_PROBLEMS {
             self.problems.push(format!(
-                "{} came twice, and the later or the unzipped one counts",
+                "there are two versions of {}: the later upload counts, or a loose file before a zipped one",
                 shortened(path, 60)
             ));
         }

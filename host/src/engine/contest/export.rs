@@ -3,14 +3,13 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
-use std::path::Path;
 
 use serde_json::{Map, Value as Json, json};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Contest, Ladder, SCRATCH, games_in};
-use crate::engine::entries::main_for;
+use crate::engine::entries::{plain, plain_file_name};
 use crate::engine::{merge, script};
 use crate::model::text::cell;
 use crate::model::{Denial, Division, Entrant, Error, ModuleId, Result, Tournament, Upload};
@@ -23,23 +22,8 @@ struct Export<'a> {
     written: HashSet<ModuleId>,
 }
 
-/// A stranger's text as part of a path on any system.
-fn plain(text: &str) -> String {
-    let kept = |c: char| if c.is_ascii_alphanumeric() || c == '_' { c } else { '-' };
-    text.chars().take(40).map(kept).collect()
-}
-
-/// Its ending is one that reads as the same kind of entry.
 fn path_of(Upload { id, bot, original, .. }: &Upload) -> String {
-    let file = Path::new(&original.file);
-    let is_zip = file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let other = if is_zip { "zip" } else { "wasm" };
-    let ending = main_for(file).map_or(other, |main| main.trim_start_matches("main."));
-    format!(
-        "entries/{id}-{}/{}.{ending}",
-        plain(bot),
-        plain(&file.file_stem().unwrap_or_default().to_string_lossy())
-    )
+    format!("entries/{id}-{}/{}", plain(bot), plain_file_name(&original.file))
 }
 
 fn toml_text(table: Map<String, Json>) -> Result<String> {
@@ -98,7 +82,7 @@ impl Contest {
         let scratch = tempfile::tempdir_in(self.folder.join(SCRATCH))?;
         let path = scratch.path().join("results.db");
         let results = Store::open_or_create(&path)?;
-        results.write(|| merge::copy(&store, &results, tournament, 1))?;
+        results.write(|| merge::copy(&store, &results, tournament))?;
         export.add("tournament.results.db", File::open(path)?)?;
 
         let mut file = export.zip.finish().map_err(io::Error::from)?;
@@ -132,6 +116,21 @@ impl Export<'_> {
         Ok(path)
     }
 
+    /// A script as it was handed in, so that its SHA-256 is the same.
+    fn house_file(&mut self, bot: &Entrant) -> Result<String> {
+        let own = bot.original.as_ref().filter(|own| own.sha256.is_some());
+        match own.and_then(|own| own.stored_as().map(|hash| (own, hash))) {
+            Some((own, hash)) if script::is_script(&self.store.module(&bot.module)?) => {
+                let path = format!("house/{}/{}", &hash.to_hex()[..16], plain_file_name(&own.file));
+                if self.written.insert(blake3::hash(path.as_bytes())) {
+                    self.add(&path, &self.store.module(&hash)?[..])?;
+                }
+                Ok(path)
+            }
+            _ => self.module(&bot.module),
+        }
+    }
+
     /// C and C++ play as they were compiled here, since another compiler would make another bot.
     fn entry(&mut self, bot: &Entrant) -> Result<Json> {
         let is_it = |upload: &&Upload| {
@@ -139,9 +138,12 @@ impl Export<'_> {
             upload.bot == bot.name && upload.module == Some(bot.module) && is_as_uploaded
         };
         let uploaded = self.uploads.iter().rfind(is_it).map(path_of);
-        Ok(
-            json!({ "name": bot.name, "path": uploaded.map_or_else(|| self.module(&bot.module), Ok)? }),
-        )
+        let path = uploaded.map_or_else(|| self.house_file(bot), Ok)?;
+        let mut entry = json!({ "name": bot.name, "path": path });
+        if !bot.params.is_empty() {
+            entry["params"] = json!(bot.params);
+        }
+        Ok(entry)
     }
 
     fn section(&mut self, Division { setup, entrants, number, .. }: &Division) -> Result<Json> {

@@ -233,11 +233,11 @@ impl Contest {
     /// A division that is as it was in the `earlier` ladder is not ranked again.
     fn rank(&self, lineup: Lineup, earlier: Option<&Ladder>) -> Result<Ladder> {
         let tournament = Arc::new(self.tournament(&lineup)?);
-        let results = Results { store: games_in(&self.folder)?, tournament: tournament.clone() };
+        let results = Results::new(games_in(&self.folder)?, tournament.clone());
         let standings = tournament.divisions.iter().map(|division| {
             let bots = |division: &'_ Division| {
                 Vec::from_iter(division.entrants.iter().map(|bots| {
-                    Vec::from_iter(bots.iter().map(|bot| (bot.name.clone(), bot.module)))
+                    Vec::from_iter(bots.iter().map(|bot| (bot.name.clone(), bot.identity)))
                 }))
             };
             let kept = earlier

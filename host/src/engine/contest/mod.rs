@@ -133,7 +133,7 @@ impl Contest {
     }
 
     pub fn results(&self, ladder: &Ladder) -> Result<Results> {
-        Ok(Results { store: games_in(&self.folder)?, tournament: ladder.tournament.clone() })
+        Ok(Results::new(games_in(&self.folder)?, ladder.tournament.clone()))
     }
 
     /// The one opening that fits. Either name may be left out where that is clear.

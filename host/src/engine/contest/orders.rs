@@ -37,9 +37,9 @@ pub enum Order {
     Freeze,
     /// It lifts a deadline that has passed, too.
     Unfreeze,
-    /// With no time, there is none.
+    /// An empty one lifts it.
     Deadline {
-        at: Option<String>,
+        at: String,
     },
     Final,
 }
@@ -77,14 +77,13 @@ impl Registry {
 
     fn change(&self, order: &Order) -> Result<()> {
         let calendar = self.calendar()?;
-        let given = |text: &'_ Option<String>| {
-            text.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(String::from)
-        };
+        let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         match order {
             Order::Invite { .. } | Order::Renew { .. } => unreachable!("they make invitations"),
             Order::Revoke { name } => self.set_token(&self.person_named(name)?, None),
             Order::Disqualify { name, reason } => {
-                let reason = given(reason).unwrap_or("no reason was given".into());
+                let reason =
+                    reason.as_deref().and_then(given).unwrap_or("no reason was given".into());
                 let reason = shortened(&reason, REASON_CHARS);
                 self.set_disqualified(&self.person_named(name)?, Some(&reason))
             }

@@ -3,15 +3,19 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::glob::glob;
 use super::{bundled, cargo, is_source_folder, names};
 use crate::engine::Runner;
 use crate::engine::class::Roster;
 use crate::engine::spec::{Entry, Source};
+use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::text::listed;
-use crate::model::{Error, Original, Place, Result, Student};
+use crate::model::{Error, Original, Place, Result, Student, Variant};
 
 /// A bot that is named and located, but not yet read.
+#[derive(Clone)]
 pub struct Found {
     pub name: String,
     pub is_named_by_hand: bool,
@@ -21,23 +25,46 @@ pub struct Found {
     pub stem: Option<String>,
     pub origin: Origin,
     pub place: Option<Place>,
+    /// Its name ends in the suffix.
+    pub variant: Variant,
 }
 
 impl Found {
     pub fn named(name: String, origin: Origin, place: Option<Place>) -> Self {
-        Self { name, is_named_by_hand: true, matched_folders: None, stem: None, origin, place }
+        Self {
+            name,
+            is_named_by_hand: true,
+            matched_folders: None,
+            stem: None,
+            origin,
+            place,
+            variant: Variant::default(),
+        }
     }
 }
 
+#[derive(Clone)]
 pub enum Origin {
     Bundled(&'static [u8]),
     File(PathBuf),
     Uploaded(Original, Vec<u8>),
     /// A student with no bot, and why.
     Missing(String),
+    /// With the reason that `[excluded]` gives.
+    Excluded(String),
 }
 
 pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
+    let all = find_files(runner, entry, folder)?.into_iter().cartesian_product(&entry.variants);
+    let all = all.take(BOTS_PER_ROLE + 1).map(|(bot, variant)| Found {
+        name: bot.name + &variant.suffix,
+        variant: variant.clone(),
+        ..bot
+    });
+    Ok(all.collect())
+}
+
+fn find_files(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>> {
     if let Source::Path(path) = &entry.source
         && Roster::is_at(path)
     {
@@ -59,9 +86,7 @@ pub fn find(runner: &Runner, entry: &Entry, folder: &Path) -> Result<Vec<Found>>
             }
             _ => None,
         },
-        stem: None,
-        origin,
-        place: entry.place.clone(),
+        ..Found::named(String::new(), origin, entry.place.clone())
     });
     Ok(found.collect())
 }

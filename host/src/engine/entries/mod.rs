@@ -2,13 +2,16 @@
 
 mod bundled;
 mod cargo;
+mod changes;
 mod files;
 mod glob;
 mod names;
 mod source;
 
 pub use bundled::{BUNDLED, BUNDLED_GAMES, Bundled, BundledGame, is_bundled};
-pub use source::{is_litter, is_source_folder, main_for};
+#[cfg(feature = "fuzzing")]
+pub use source::decode;
+pub use source::{is_litter, is_source_folder, main_for, plain, plain_file_name, zipped};
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -17,11 +20,11 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::compiler::Compilers;
-use super::spec::{Entry, GameFolder, List, Section, Source};
+use super::spec::{Entry, Exclusions, GameFolder, List, Section, Source};
 use super::{Runner, Stage, TournamentSpec, script};
 use crate::model::limits::BOTS_PER_ROLE;
 use crate::model::text::grouped;
-use crate::model::{Entrant, Error, ModuleId, Original, Place, Result, Setup};
+use crate::model::{Entrant, Error, ModuleId, Original, Params, Place, Result, Setup};
 use crate::sandbox::Files;
 use files::{Found, Origin};
 use source::Contents;
@@ -40,9 +43,15 @@ pub struct Submission {
     /// Whether it is part of a gauntlet.
     pub is_fixed: bool,
     pub original: Option<Original>,
+    pub params: Params,
+    pub is_excluded: bool,
 }
 
 impl Submission {
+    pub fn identity(&self) -> Option<ModuleId> {
+        self.module.as_ref().ok().map(|&module| self.params.identity(module))
+    }
+
     /// `text`, with its file called what its author calls it.
     pub fn in_own_words(&self, text: &str) -> String {
         in_own_words(self.original.as_ref(), text)
@@ -63,6 +72,7 @@ impl Entrant {
 }
 
 /// Everyone who wants to play one game.
+#[derive(Clone)]
 pub struct Field {
     pub setup: Setup,
     /// For each role, where its list stands in the file, and what it holds.
@@ -73,12 +83,20 @@ pub struct Field {
 pub struct Collector<'a> {
     runner: &'a Runner,
     compilers: Compilers,
+    /// With the files that were handed in.
     pub modules: Modules,
+    /// Whom no list may enter.
+    pub exclusions: Exclusions,
 }
 
 impl<'a> Collector<'a> {
     pub fn new(runner: &'a Runner) -> Self {
-        Self { runner, compilers: Compilers::default(), modules: Modules::new() }
+        Self {
+            runner,
+            compilers: Compilers::default(),
+            modules: Modules::new(),
+            exclusions: Exclusions::default(),
+        }
     }
 
     pub fn field(&mut self, spec: &TournamentSpec, section: &Section) -> Result<Field> {
@@ -109,10 +127,13 @@ impl<'a> Collector<'a> {
 
     /// Unlike a bot, one that cannot be read is an error.
     pub fn referee(&mut self, GameFolder { referee, .. }: &GameFolder) -> Result<Submission> {
-        let list = List { place: None, entries: vec![referee.clone()] };
         let refuse =
             |problem: String, fix: &str| Err(Error::bad_input(problem, fix).at(&referee.place));
-        match &self.list(&list, Path::new(""))?[..] {
+        match &self.read_all(
+            files::find(self.runner, referee, Path::new(""))
+                .map_err(|error| error.at(&referee.place))?,
+        )?[..]
+        {
             [only @ Submission { module: Err(reason), .. }] => {
                 refuse(format!("the referee cannot run: {}", only.in_own_words(reason)), "mend it")
             }
@@ -127,8 +148,7 @@ impl<'a> Collector<'a> {
 
     /// A BOT on the command line.
     pub fn argument(&mut self, argument: &Path) -> Result<Submission> {
-        let entry = Entry { name: None, source: Source::from_argument(argument), place: None };
-        let found = files::find(self.runner, &entry, Path::new(""))?;
+        let found = files::find(self.runner, &Entry::from_argument(argument)?, Path::new(""))?;
         if found.len() > 1 {
             return Err(matches_several(argument));
         }
@@ -156,12 +176,20 @@ impl<'a> Collector<'a> {
         }
         names::tell_apart(&mut found)?;
         found.sort_by(|a, b| a.name.cmp(&b.name));
+        for bot in &mut found {
+            let plain = bot.name.strip_suffix(&bot.variant.suffix);
+            if let Some(reason) =
+                self.exclusions.reason([Some(&*bot.name), plain].into_iter().flatten())
+            {
+                bot.origin = Origin::Excluded(reason.into());
+            }
+        }
         Ok(found)
     }
 
     fn read_all(&mut self, found: Vec<Found>) -> Result<Vec<Submission>> {
         let (mut submissions, mut uncompiled) = (Vec::new(), Vec::new());
-        for Found { name, stem, origin, .. } in found {
+        for Found { name, stem, origin, variant, .. } in found {
             let mut module_of = |contents| match contents? {
                 Contents::Wasm(bytes) => Ok(Cow::Owned(bytes)),
                 Contents::Source(main, files) => match source::language_of(main) {
@@ -172,10 +200,16 @@ impl<'a> Collector<'a> {
                     }),
                 },
             };
+            let is_excluded = matches!(origin, Origin::Excluded(_));
             let (contents, original) = match origin {
                 Origin::Bundled(bytes) => (Ok(Cow::Borrowed(bytes)), None),
                 Origin::Missing(reason) => (Err(reason), None),
-                Origin::File(path) => (module_of(source::read(&path)), source::original(&path)),
+                Origin::Excluded(reason) => (Err(format!("excluded: {reason}")), None),
+                Origin::File(path) => {
+                    let (original, bytes) = source::original(&path).unzip();
+                    self.modules.extend(bytes.map(|bytes| (blake3::hash(&bytes), bytes.into())));
+                    (module_of(source::read(&path)), original)
+                }
                 Origin::Uploaded(original, bytes) => {
                     (module_of(source::decode(original.file.as_ref(), bytes)), Some(original))
                 }
@@ -186,6 +220,8 @@ impl<'a> Collector<'a> {
                 module: contents.map(|bytes| self.keep(bytes)),
                 is_fixed: false,
                 original,
+                params: variant.params,
+                is_excluded,
             });
         }
         for (position, module) in self.compile(uncompiled)? {
@@ -221,7 +257,7 @@ impl<'a> Collector<'a> {
 impl Runner {
     /// A BOT on the command line as one file to upload, with its name.
     pub(crate) fn packed(&self, argument: &Path) -> Result<(String, Vec<u8>)> {
-        let entry = Entry { name: None, source: Source::from_argument(argument), place: None };
+        let entry = Entry::new(Source::from_argument(argument), None);
         match &files::find(self, &entry, Path::new(""))?[..] {
             [Found { name, origin: Origin::Bundled(bytes), .. }] => {
                 Ok((format!("{name}.wasm"), bytes.to_vec()))

@@ -42,6 +42,7 @@ pub fn tell_apart(bots: &mut [Found]) -> Result<()> {
             }
             _ => telling_folders(group),
         })
+        .map(|(index, folder)| (index, folder + &bots[index].variant.suffix))
         .collect();
 
     let mut uses = BTreeMap::<String, usize>::new();

@@ -4,13 +4,12 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::model::limits::{ENTRY_FILES, MODULE_BYTES};
-use crate::model::text::hex;
+use crate::model::text::sha256;
 use crate::model::{Language, Original};
 use crate::sandbox::Files;
 
@@ -57,10 +56,28 @@ fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// `None` if it cannot be read.
-pub fn original(path: &Path) -> Option<Original> {
-    let sha256 = if path.is_dir() { None } else { Some(hex(&Sha256::digest(file(path).ok()?))) };
-    Some(Original { file: super::names::spelled(path.file_name().unwrap_or(".".as_ref())), sha256 })
+/// With the bytes to store. `None` if it cannot be read.
+pub fn original(path: &Path) -> Option<(Original, Vec<u8>)> {
+    let (bytes, file) =
+        (packed(path).ok()?.1, super::names::spelled(path.file_name().unwrap_or(".".as_ref())));
+    let sha256 = (!path.is_dir()).then(|| sha256(&bytes));
+    Some((Original { file, sha256, stored: Some(blake3::hash(&bytes).to_string()) }, bytes))
+}
+
+/// A stranger's text as part of a path on any system.
+pub fn plain(text: &str) -> String {
+    text.chars().take(40).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
+}
+
+/// A stranger's file name that is safe to write, and reads as the same kind of entry.
+pub fn plain_file_name(file: &str) -> String {
+    let file = Path::new(file);
+    let ending = Some(ending(file)).filter(|own| main_for(file).is_some() || own == "zip");
+    format!(
+        "{}.{}",
+        plain(&file.file_stem().unwrap_or_default().to_string_lossy()),
+        ending.as_deref().unwrap_or("wasm")
+    )
 }
 
 /// The error is the reason to quarantine it.
@@ -86,12 +103,20 @@ pub fn packed(path: &Path) -> io::Result<(String, Vec<u8>)> {
     if !path.is_dir() {
         return Ok((name, file(path)?));
     }
+    Ok((name + ".zip", zipped(&folder(path)?)?))
+}
+
+/// The same files always give the same bytes.
+pub fn zipped(files: &Files) -> io::Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, bytes) in folder(path)? {
-        zip.start_file(path, SimpleFileOptions::default())?;
-        zip.write_all(&bytes)?;
+    for (path, bytes) in files {
+        zip.start_file(
+            path,
+            SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
+        )?;
+        zip.write_all(bytes)?;
     }
-    Ok((name + ".zip", zip.finish()?.into_inner()))
+    Ok(zip.finish()?.into_inner())
 }
 
 fn unreadable(error: io::Error) -> String {
@@ -154,7 +179,9 @@ fn file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.contains(&name) || name.contains(".results.db")
+    name.starts_with('.')
+        || LITTER.contains(&name)
+        || [".results.db", ".tune.db"].iter().any(|ending| name.contains(ending))
 }
 
 /// Gathers files up to the limits.

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Place, Result, Value};
+use crate::model::{Params, Place, Result, Value, Variant};
 
 #[derive(Clone)]
 pub struct Entry {
     pub name: Option<String>,
     pub source: Source,
     pub place: Option<Place>,
+    /// Each is a bot. There is at least one.
+    pub variants: Vec<Variant>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl Source {
         }
     }
 
-    /// A BOT on the command line, where a folder with a Cargo.toml is a crate to build.
+    /// A folder with a Cargo.toml is a crate to build.
     pub fn from_argument(argument: &Path) -> Self {
         match Self::builtin_or_path(&argument.to_string_lossy()) {
             Self::Path(_) if argument.is_dir() && argument.join("Cargo.toml").exists() => {
@@ -45,20 +47,50 @@ impl Source {
 }
 
 impl Entry {
+    pub fn new(source: Source, place: Option<Place>) -> Self {
+        Self { name: None, source, place, variants: vec![Variant::default()] }
+    }
+
+    /// A BOT on the command line, without its params.
+    pub fn path_in(mut argument: &Path) -> &Path {
+        while !argument.exists()
+            && let Some((rest, last)) =
+                argument.to_str().and_then(|text| text.trim_end().rsplit_once(' '))
+            && last.contains('=')
+        {
+            argument = Path::new(rest.trim_end());
+        }
+        argument
+    }
+
+    /// A BOT on the command line. Params may follow its path, as in `cat.py depth=2`.
+    pub fn from_argument(argument: &Path) -> Result<Self> {
+        let (path, mut params) = (Self::path_in(argument), Params::NONE);
+        let words =
+            argument.to_str().map_or("", |text| &text[path.as_os_str().len()..]).split_whitespace();
+        words
+            .flat_map(|word| word.split_once('='))
+            .try_for_each(|(name, value)| params.set(name, Params::typed(value)))?;
+        let variants = vec![Variant { suffix: params.suffix(), params }];
+        Ok(Self { variants, ..Self::new(Source::from_argument(path), None) })
+    }
+
     pub(super) fn read(value: &Value) -> Result<Self> {
         let fix =
             "write \"bot.wasm\", { name = \"tom\", path = \"bot.wasm\" } or { build = \"tom\" }";
         let located = |value: &Value| Ok(Source::builtin_or_path(&value.path()?));
         if value.as_text().is_some() {
-            return Ok(Self { name: None, source: located(value)?, place: value.place.clone() });
+            return Ok(Self::new(located(value)?, value.place.clone()));
         }
         let table = value.table().map_err(|_| value.error("this is no bot", fix))?;
-        table.allow(&["name", "path", "build"], super::key_hint)?;
+        table.allow(&["name", "path", "build", "params"], super::key_hint)?;
         let build = table.read("build", |folder| Ok(Source::Build(folder.path()?.into())))?;
         let source = match (table.read("path", located)?, build) {
             (Some(source), None) | (None, Some(source)) => source,
             _ => return Err(value.error("a bot needs either `path` or `build`", fix)),
         };
-        Ok(Self { name: table.read("name", Value::name)?, source, place: value.place.clone() })
+        let entry = Self::new(source, value.place.clone());
+        let variants = table.read("params", Params::variants)?.unwrap_or(entry.variants);
+        Ok(Self { name: table.read("name", Value::name)?, variants, ..entry })
     }
 }

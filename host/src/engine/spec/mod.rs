@@ -1,12 +1,14 @@
 //! What a tournament file says.
 
 mod entry;
+mod exclusions;
 mod grading;
 mod lists;
 mod plugin;
 mod toml;
 
 pub use entry::{Entry, Source};
+pub use exclusions::Exclusions;
 pub use lists::List;
 pub use plugin::GameFolder;
 
@@ -29,6 +31,7 @@ pub struct TournamentSpec {
     pub(super) sections: Vec<Section>,
     /// Still without its students.
     grading: Option<Grading>,
+    pub(super) exclusions: Exclusions,
     /// What its paths are relative to.
     pub(super) folder: PathBuf,
     /// Whether it is a live contest's house field, whose lists may be empty.
@@ -108,9 +111,16 @@ impl TournamentSpec {
     fn read(file: &Table, path: &Path, is_house: bool) -> Result<Self> {
         let games = || NATIVE_GAMES.iter().map(|game| game.name);
         let own = ["name", "seed", "limits"].into_iter().chain(games());
-        // A plugin game may have taken the name before it meant anything.
-        let grading = file.read("grading", Ok)?.filter(|value| !plugin::has_key(value, "bots"));
-        let own = own.chain(grading.is_some().then_some("grading"));
+        // A plugin game may have taken these names before they meant anything.
+        let lists_bots = |value: &&Value| {
+            let bots = value
+                .table()
+                .and_then(|table| table.read("bots", |bots| Ok(bots.as_text().is_none())));
+            bots.is_ok_and(|is_list| is_list == Some(true))
+        };
+        let section = |key| Ok::<_, Error>(file.read(key, Ok)?.filter(|value| !lists_bots(value)));
+        let (grading, excluded) = (section("grading")?, section("excluded")?);
+        let own = own.chain(grading.map(|_| "grading")).chain(excluded.map(|_| "excluded"));
         let is_own = |value: &Value| own.clone().any(|key| value.key.eq_ignore_ascii_case(key));
         let mut plugins = Vec::from_iter(
             file.0.iter().filter(|value| !is_own(value) && plugin::is_section(value)),
@@ -119,7 +129,7 @@ impl TournamentSpec {
         let names = Vec::from_iter(plugins.iter().map(|value| value.key.to_ascii_lowercase()));
         let mut known: Vec<&str> =
             own.clone().chain(BUNDLED_GAMES.iter().map(|game| game.name)).collect();
-        known.push("grading");
+        known.extend(["grading", "excluded"]);
         known.extend(names.iter().map(String::as_str));
         file.allow(&known, |key, known| {
             let lists_bots = file
@@ -137,6 +147,7 @@ impl TournamentSpec {
             limits: file.read("limits", read_limits)?.unwrap_or_default(),
             sections: Vec::new(),
             grading: None,
+            exclusions: excluded.map(Exclusions::read).transpose()?.unwrap_or_default(),
             folder: path.parent().unwrap_or(Path::new("")).into(),
             is_house,
         };

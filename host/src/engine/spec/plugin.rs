@@ -66,7 +66,11 @@ impl GameFolder {
         Self::read(game.file, &Path::new(game.name).join(FILE), Some(game))
     }
 
-    fn read(text: &str, path: &Path, bundled: Option<&'static BundledGame>) -> Result<Self> {
+    pub(in crate::engine) fn read(
+        text: &str,
+        path: &Path,
+        bundled: Option<&'static BundledGame>,
+    ) -> Result<Self> {
         let (file, folder) = (toml::parse(text, path)?, path.parent().unwrap_or(path));
         file.allow(&Plugin::KEYS, |_, _| None)?;
         let missing = |example: &str| {
@@ -84,7 +88,7 @@ impl GameFolder {
                 None if path.join("Cargo.toml").exists() => Source::Build(path),
                 None => Source::Path(path),
             };
-            Ok(Entry { name: None, source, place: value.place.clone() })
+            Ok(Entry::new(source, value.place.clone()))
         };
         let whole =
             bundled.is_none().then(|| Path::new(".").join(folder).canonicalize().ok()).flatten();
@@ -109,11 +113,7 @@ impl GameFolder {
     /// The opponents that come with it, the weakest first.
     pub fn stand_ins(&self) -> Vec<Entry> {
         let bots = self.bundled.into_iter().flat_map(|game| Bundled::playing(game.name));
-        let entry = |bot: &Bundled| Entry {
-            name: None,
-            source: Source::Builtin(bot.name.into()),
-            place: None,
-        };
+        let entry = |bot: &Bundled| Entry::new(Source::Builtin(bot.name.into()), None);
         bots.map(entry).chain(self.starter.clone()).collect()
     }
 
@@ -132,7 +132,7 @@ pub(super) fn is_section(value: &Value) -> bool {
     has_key(value, "game") || BundledGame::named(&value.key.to_ascii_lowercase()).is_some()
 }
 
-pub(super) fn has_key(section: &Value, key: &str) -> bool {
+fn has_key(section: &Value, key: &str) -> bool {
     section.table().is_ok_and(|table| table.0.iter().any(|own| own.key.eq_ignore_ascii_case(key)))
 }
 

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ratrace_sdk::fluffy_cat::Start;
 
-use crate::engine::{Results, Runner, TournamentSpec, Wanted};
+use crate::engine::{Entry, Results, Runner, TournamentSpec, Wanted};
 use crate::front::console;
-use crate::games::NativeRole;
 use crate::games::fluffy_cat::Starts;
+use crate::games::{NativeGame, NativeRole};
 use crate::model::limits::JOBS;
-use crate::model::text::{listed, shell_word};
+use crate::model::text::{listed, shell_path, shell_word};
 use crate::model::{Cap, Error, Privacy, Ranking, Remeasure, Result, Seed};
 use crate::report::{Format, Output};
 
@@ -54,20 +54,41 @@ pub struct Database {
     results: Option<PathBuf>,
 }
 
+/// One run in a database.
+#[derive(clap::Args)]
+pub struct StoredRun {
+    #[command(flatten)]
+    database: Database,
+    /// A number or a name from `ratrace runs` [default: the latest]
+    #[arg(long, value_name = "RUN")]
+    run: Option<String>,
+}
+
 impl Database {
+    pub fn path(self) -> Result<PathBuf> {
+        self.results.map_or_else(default_results, Ok)
+    }
+}
+
+impl StoredRun {
     pub fn open(self) -> Result<Results> {
-        Results::open(self.results.map_or_else(default_results, Ok)?)
+        Results::open_run(&self.database.path()?, self.run.as_deref())
     }
 
-    /// With `[grading]` and the roster as they are now, if the tournament file lies beside it.
+    /// With `[grading]` and the roster as they are now, unless a run is chosen.
     pub fn open_graded(self) -> Result<Results> {
         let results = self.open()?;
-        let name = results.path().to_str().and_then(|path| path.strip_suffix(SUFFIX));
-        match name.map(|name| PathBuf::from(format!("{name}toml"))).filter(|file| file.is_file()) {
+        match file_beside(&results).filter(|_| results.chosen.is_none()) {
             Some(file) => results.regraded(&TournamentSpec::load(file)?),
             None => Ok(results),
         }
     }
+}
+
+/// The tournament file that these are the results of, if it lies beside them.
+pub fn file_beside(results: &Results) -> Option<PathBuf> {
+    let stem = results.path().to_str()?.strip_suffix(SUFFIX)?;
+    Some(PathBuf::from(format!("{stem}toml"))).filter(|file| file.is_file())
 }
 
 fn default_results() -> Result<PathBuf> {
@@ -199,6 +220,59 @@ pub struct Purpose {
 impl Purpose {
     pub fn wanted<'a>(&'a self, spec: Option<&'a TournamentSpec>) -> Wanted<'a> {
         Wanted { game: self.game.as_deref(), role: self.role.as_deref(), spec }
+    }
+}
+
+/// What bots are compared or tuned under.
+#[derive(clap::Args)]
+pub struct Conditions {
+    #[command(flatten)]
+    pub purpose: Purpose,
+    /// Take the rules, limits, seed and opponents from this file [default: the bundled opponents]
+    #[arg(long, value_name = "FILE")]
+    tournament: Option<PathBuf>,
+    /// An integer or a passphrase
+    #[arg(long, value_name = "S", allow_negative_numbers = true)]
+    pub seed: Option<Seed>,
+    #[command(flatten)]
+    pub ranked: Ranked,
+}
+
+impl Conditions {
+    pub fn load(&self) -> Result<Option<TournamentSpec>> {
+        self.tournament.as_ref().map(TournamentSpec::load).transpose()
+    }
+
+    /// Source does not say what it plays, but the file that `ratrace new` left in its folder does.
+    pub fn default_to_folder(&mut self, bot: &Path) {
+        let (Purpose { game, role }, file) =
+            (&mut self.purpose, Entry::path_in(bot).join(DEFAULT_FILE));
+        let is_told = game.is_some() || role.is_some() || self.tournament.is_some();
+        let spec = (!is_told).then(|| TournamentSpec::load(&file).ok()).flatten();
+        if let Some((own_game, own_role)) =
+            spec.as_ref().and_then(TournamentSpec::own_folders_place)
+        {
+            *role = Some(own_role.into());
+            if NativeGame::named(own_game).is_none() {
+                (*game, self.tournament) = (Some(own_game.into()), Some(file));
+            }
+        }
+    }
+
+    /// With the options that decide its games.
+    pub fn compare_command(&self, [a, b]: [String; 2], seed: Option<&Seed>) -> String {
+        let options = [
+            self.purpose.role.as_deref().map(|role| format!(" --role {}", shell_word(role))),
+            self.purpose.game.as_deref().map(|game| format!(" --game {}", shell_word(game))),
+            self.tournament.as_deref().map(|file| format!(" --tournament {}", shell_path(file))),
+            seed.map(|seed| format!(" --seed={}", shell_word(&seed.to_string()))),
+        ];
+        format!(
+            "ratrace compare {} {}{}",
+            shell_word(&a),
+            shell_word(&b),
+            String::from_iter(options.into_iter().flatten())
+        )
     }
 }
 

@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::arguments::{BOT, Purpose};
-use crate::engine::{GameFolder, TournamentSpec, Wanted};
+use crate::engine::{Entry, GameFolder, TournamentSpec, Wanted};
 use crate::front::console;
 use crate::model::Result;
 use crate::report::write_check;
@@ -33,7 +33,7 @@ impl Check {
         // Source does not say what it plays, but the file that `ratrace new` left beside it does.
         let is_told = wanted.game.or(wanted.role).is_some() || spec.is_some();
         let beside = (!is_told)
-            .then(|| TournamentSpec::load(self.bot.join("tournament.toml")).ok())
+            .then(|| TournamentSpec::load(Entry::path_in(&self.bot).join("tournament.toml")).ok())
             .flatten();
         let wanted = match beside.as_ref().and_then(TournamentSpec::own_folders_place) {
             Some((game, role)) => {

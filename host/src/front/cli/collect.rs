@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::arguments::{Printing, Purpose};
-use crate::engine::{ROSTER, collect};
+use crate::engine::{REPLACED, ROSTER, collect};
 use crate::model::Result;
 use crate::model::text::{counted, listed, shell_path, shortened};
 use crate::report::{Document, Format};
@@ -48,14 +48,25 @@ impl Collect {
                 troubled.iter().map(|student| [student.bot.clone(), student.problem.clone()]),
             );
         }
-        if !class.strays.is_empty() {
-            let more = class.strays.len().checked_sub(21).map(|more| format!("{} more", more + 1));
-            let paths = class.strays.iter().take(20).map(|path| shortened(path, 80)).chain(more);
-            document
-                .text(&format!("Left out, since they are no student's: {}.", listed(paths, "and")));
+        let moved = format!(
+            "Moved to {}, since this download lacks them",
+            self.into.join(REPLACED).display()
+        );
+        for (what, paths) in
+            [("Left out, since they are no student's", &class.strays), (&moved, &class.set_aside)]
+        {
+            if !paths.is_empty() {
+                let more = paths.len().checked_sub(21).map(|more| format!("{} more", more + 1));
+                let shown = paths.iter().take(20).map(|path| shortened(path, 80)).chain(more);
+                document.text(&format!("{what}: {}.", listed(shown, "and")));
+            }
         }
         let file = self.into.join("tournament.toml");
         document.text(&match class.role {
+            Some(role) if class.is_role_guessed => format!(
+                "{} enters each as a {role}, which is a guess. If it is wrong, delete that file and collect again with --role or --game. Next:",
+                file.display()
+            ),
             Some(role) => format!(
                 "{} enters each as a {role}, and holds the scale of marks. Next:",
                 file.display()

@@ -1,23 +1,25 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{BOT, Jobs, Printing, Purpose, Ranked};
+use super::arguments::{BOT, Conditions, Jobs, Printing};
 use super::print;
-use crate::engine::TournamentSpec;
-use crate::engine::{Duel, MOST_SCENARIOS};
+use crate::engine::{Duel, Patience};
+use crate::front::console::note;
 use crate::model::GameId;
 use crate::model::Result;
-use crate::model::Seed;
 use crate::model::limits::GAMES_PER_PAIRING;
-use crate::model::text::{shell_path, shell_word};
 use crate::report::write_comparison;
+
+const MOST_SCENARIOS: u32 = 20_000;
+const MOST_SCENARIOS_FOR_PRECISION: u32 = 1_000_000;
 
 /// Is A better than B? Play both on the same games until that is clear
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   ratrace compare . builtin:tracker
-  ratrace compare . builtin:stalker --cap 100
+  ratrace compare . builtin:stalker --cap 100 --precision 2
+  ratrace compare '. depth=3' .                  With params, and without
   ratrace compare ada.py builtin:blocker --game connect-four
   ratrace compare new.wasm old.wasm --tournament cup.toml --format json")]
 pub struct Compare {
@@ -26,55 +28,60 @@ pub struct Compare {
     /// The bot to measure it against
     b: PathBuf,
     #[command(flatten)]
-    purpose: Purpose,
-    /// Take the rules, limits, seed and opponents from this file [default: the bundled opponents]
-    #[arg(long, value_name = "FILE")]
-    tournament: Option<PathBuf>,
-    /// An integer or a passphrase
-    #[arg(long, value_name = "S", allow_negative_numbers = true)]
-    seed: Option<Seed>,
-    /// Stop undecided after this many scenarios
-    #[arg(long, value_name = "N", default_value_t = MOST_SCENARIOS)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(GAMES_PER_PAIRING)))]
-    max_scenarios: u32,
+    conditions: Conditions,
+    /// Stop after this many scenarios [default: 20,000, or 1,000,000 with --precision]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(GAMES_PER_PAIRING)))]
+    max_scenarios: Option<u32>,
+    /// Play on past the verdict, until the 95% interval is at most this wide
+    #[arg(long, value_name = "X", value_parser = width)]
+    precision: Option<f64>,
     /// Show this one game of the comparison, as `ratrace replay` would
     #[arg(long, value_name = "ID")]
     replay: Option<GameId>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
-    ranked: Ranked,
-    #[command(flatten)]
     output: Printing,
 }
 
+fn width(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|&width: &f64| width > 0.0)
+        .ok_or("write a number above 0, such as 0.5")
+}
+
 impl Compare {
-    pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (runner, spec) =
-            (self.jobs.runner(), self.tournament.as_ref().map(TournamentSpec::load).transpose()?);
+    pub fn run(mut self, out: &mut dyn Write) -> Result<()> {
+        self.conditions.default_to_folder(&self.a);
+        let (runner, conditions, precision) =
+            (self.jobs.runner(), &self.conditions, self.precision);
+        let spec = conditions.load()?;
+        let (wanted, seed) = (conditions.purpose.wanted(spec.as_ref()), conditions.seed.as_ref());
         let duel = Duel::new(
             &runner,
             [&self.a, &self.b],
-            self.purpose.wanted(spec.as_ref()),
-            self.seed.clone(),
-            self.ranked.changes(),
+            wanted,
+            seed.cloned(),
+            conditions.ranked.changes(),
         )?;
         if let Some(id) = self.replay {
             return print::replay(&duel.replay(&runner, id)?, self.output.format, out);
         }
-        let comparison = duel.settle(&runner, self.max_scenarios)?;
-        write_comparison(&duel, &comparison, &self.command(), &mut self.output.to(out))
-    }
-
-    /// This command, with the options that decide its games.
-    fn command(&self) -> String {
-        let options = [
-            self.purpose.role.as_deref().map(|role| format!(" --role {}", shell_word(role))),
-            self.purpose.game.as_deref().map(|game| format!(" --game {}", shell_word(game))),
-            self.tournament.as_deref().map(|file| format!(" --tournament {}", shell_path(file))),
-            self.seed.as_ref().map(|seed| format!(" --seed={}", shell_word(&seed.to_string()))),
-        ];
-        let options = String::from_iter(options.into_iter().flatten());
-        format!("ratrace compare {} {}{options}", shell_path(&self.a), shell_path(&self.b))
+        let most_scenarios = self
+            .max_scenarios
+            .unwrap_or(precision.map_or(MOST_SCENARIOS, |_| MOST_SCENARIOS_FOR_PRECISION));
+        let comparison = duel.settle(&runner, Patience { most_scenarios, precision })?;
+        if precision.is_some_and(|precision| {
+            comparison.ci95.is_none_or(|[low, high]| high - low > precision)
+        }) {
+            note!(
+                "warning: the interval is still wider than --precision: raise --max-scenarios, or add a --cap"
+            );
+        }
+        let command = conditions
+            .compare_command([&self.a, &self.b].map(|bot| bot.to_string_lossy().into()), seed);
+        write_comparison(&duel, &comparison, &command, &mut self.output.to(out))
     }
 }

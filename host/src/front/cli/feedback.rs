@@ -3,7 +3,7 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{Database, Jobs};
+use super::arguments::{Jobs, StoredRun};
 use super::print;
 use crate::model::text::{counted, is_active, shell_path};
 use crate::model::{Error, Result};
@@ -17,7 +17,7 @@ Examples:
   ratrace feedback --into feedback")]
 pub struct Feedback {
     #[command(flatten)]
-    results: Database,
+    results: StoredRun,
     /// The folder for the pages, which are called NAME.html
     #[arg(long, value_name = "DIR")]
     into: PathBuf,

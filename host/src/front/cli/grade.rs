@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::arguments::{Database, Printing};
+use super::arguments::{Printing, StoredRun};
 use super::print;
 use crate::engine::fill_in;
 use crate::front::console::{self, note};
@@ -18,7 +18,7 @@ Examples:
   ratrace grade --sheet gradebook.csv --column 'Cat contest' > filled.csv")]
 pub struct Grade {
     #[command(flatten)]
-    results: Database,
+    results: StoredRun,
     /// Print this export from the course site with the marks filled in. The file is not changed
     #[arg(long, value_name = "FILE", conflicts_with = "format")]
     sheet: Option<PathBuf>,

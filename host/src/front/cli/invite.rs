@@ -3,8 +3,9 @@ use std::path::PathBuf;
 
 use super::arguments::address;
 use crate::engine::{Invitation, Registry};
+use crate::front::console::note;
 use crate::model::Result;
-use crate::model::text::cell;
+use crate::model::text::{cell, shell_path};
 
 /// Invite people to a live contest, and print each one's token and link as CSV
 #[derive(clap::Args)]
@@ -35,6 +36,9 @@ pub struct Invite {
 
 impl Invite {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        if !self.data.exists() {
+            note!("starting a new contest in {}", shell_path(&self.data));
+        }
         let registry = Registry::in_folder(&self.data)?;
         self.url.iter().try_for_each(|url| registry.set_address(url))?;
         let invitations = match self.renew {

@@ -6,6 +6,8 @@ mod check;
 mod collect;
 mod compare;
 mod completions;
+mod export;
+mod extract;
 mod feedback;
 mod games;
 mod grade;
@@ -18,11 +20,14 @@ mod play;
 mod print;
 mod replay;
 mod run;
+mod runs;
+mod season;
 mod serve;
 mod setup;
 mod show;
 mod stdio;
 mod submit;
+mod tune;
 mod verify;
 mod work;
 
@@ -67,9 +72,14 @@ enum Command {
     Show(show::Show),
     Replay(replay::Replay),
     Verify(verify::Verify),
+    Runs(runs::Runs),
+    Season(season::Season),
+    Export(export::Export),
+    Extract(extract::Extract),
     New(new::New),
     Check(check::Check),
     Compare(compare::Compare),
+    Tune(tune::Tune),
     Collect(collect::Collect),
     Grade(grade::Grade),
     Feedback(feedback::Feedback),
@@ -99,9 +109,14 @@ impl Command {
             Self::Show(command) => done(command.run(out)),
             Self::Replay(command) => done(command.run(out)),
             Self::Verify(command) => command.run(out),
+            Self::Runs(command) => done(command.run(out)),
+            Self::Season(command) => done(command.run(out)),
+            Self::Export(command) => done(command.run(out)),
+            Self::Extract(command) => done(command.run(out)),
             Self::New(command) => done(command.run(out)),
             Self::Check(command) => command.run(out),
             Self::Compare(command) => done(command.run(out)),
+            Self::Tune(command) => done(command.run(out)),
             Self::Collect(command) => done(command.run(out)),
             Self::Grade(command) => done(command.run(out)),
             Self::Feedback(command) => done(command.run(out)),

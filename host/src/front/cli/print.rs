@@ -2,7 +2,7 @@
 
 use std::io::{IsTerminal, Write, stdout};
 
-use crate::engine::{Alike, Replay, Results, Runner, TournamentSpec};
+use crate::engine::{Alike, Rematch, Replay, Results, Runner, TournamentSpec};
 use crate::front::console::note;
 use crate::front::view;
 use crate::model::text::{counted, printable};
@@ -28,7 +28,7 @@ pub fn leaderboards(
     let page = Page::new(&report, Page::subjects(&report).map(|subject| results.profile(subject)))?;
     let films = results
         .replay_each(runner, &page.games, |position, replay| page.film(position, &replay))?;
-    page.write(&films, output.out).map(|()| voids)
+    page.write(&films, results.pick(None)?.date, output.out).map(|()| voids)
 }
 
 /// Points out the graded entries that play alike, and gives them.
@@ -57,18 +57,31 @@ pub fn voids(
     }
 }
 
+fn can_animate() -> bool {
+    stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// On a terminal only the verdict is shown, unless some turns are asked for.
+pub fn rematch(rematch: &Rematch, format: Format, out: &mut dyn Write) -> Result<()> {
+    match format {
+        Format::Json => return rematch.write_json(out),
+        Format::Html => return rematch.replay.write_page(&rematch.lines(), out),
+        Format::Table if can_animate() && rematch.replay.turns.is_none() => {}
+        _ => rematch.replay.write_text(out).and_then(|()| Ok(writeln!(out)?))?,
+    }
+    Ok(rematch.lines().iter().try_for_each(|line| writeln!(out, "{line}"))?)
+}
+
 /// As a table, a game is animated on a terminal. Any format but JSON and HTML is text.
 pub fn replay(replay: &Replay, format: Format, out: &mut dyn Write) -> Result<()> {
-    let can_animate =
-        stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
     match format {
-        Format::Table if can_animate => {
+        Format::Table if can_animate() && replay.turns.is_none() => {
             view::animate(replay)?;
             replay.write_heading(out)?;
             Ok(writeln!(out, "{}", printable(&replay.verdict()))?)
         }
-        Format::Json => replay.write_json(out),
-        Format::Html => replay.write_page(out),
+        Format::Json => replay.write_json(None, out),
+        Format::Html => replay.write_page(&[], out),
         _ => replay.write_text(out),
     }
 }

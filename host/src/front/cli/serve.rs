@@ -58,7 +58,7 @@ impl Serve {
         if let Some(at) =
             self.deadline.filter(|_| registry.calendar().is_ok_and(|own| own.final_seed.is_none()))
         {
-            registry.obey(&Order::Deadline { at: Some(at.to_string()) })?;
+            registry.obey(&Order::Deadline { at: at.to_string() })?;
         }
         for Quarantined { bot, role, reason, .. } in &contest.house.quarantined {
             note!(

@@ -1,12 +1,12 @@
 use std::io::Write;
 
-use super::arguments::{Database, Printing, Publishing, Ranked};
+use super::arguments::{Printing, Publishing, Ranked, StoredRun};
 use super::print;
 use crate::engine::Results;
 use crate::front::console::{self, note};
 use crate::model::Result;
 use crate::model::text::{counted, grouped};
-use crate::report::{GameList, Output};
+use crate::report::{GameList, Output, write_versions};
 
 /// Print stored results without playing: leaderboards, one bot, or every game
 #[derive(clap::Args)]
@@ -14,18 +14,26 @@ use crate::report::{GameList, Output};
 Examples:
   ratrace show                                   The leaderboards and the cross table
   ratrace show --bot tom                         Why did tom lose?
+  ratrace show --bot tom --versions              And how did it do before?
+  ratrace show --run 'Week 2' --since 'Week 1'
   ratrace show --ranking points                  The same games, ranked another way
   ratrace show --games --format csv > games.csv
   ratrace show --results cup.results.db --format html > report.html")]
 pub struct Show {
     #[command(flatten)]
-    results: Database,
+    results: StoredRun,
     /// One bot in detail: its opponents, forfeits and worst games
     #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     bot: Option<String>,
     /// Every game, or with --bot every game of that bot
     #[arg(long)]
     games: bool,
+    /// With --bot, every run in which a bot had that name, with its date and its score
+    #[arg(long, requires = "bot", conflicts_with_all = ["games", "anonymous"])]
+    versions: bool,
+    /// Add the places gained and lost since that run, and which entries are new, changed or gone
+    #[arg(long, value_name = "RUN", conflicts_with_all = ["bot", "games"])]
+    since: Option<String>,
     #[command(flatten)]
     ranked: Ranked,
     #[command(flatten)]
@@ -36,13 +44,14 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, out: &mut dyn Write) -> Result<()> {
-        let (results, output) = (
-            self.results
-                .open()?
-                .remeasured(self.ranked.changes())
-                .published(self.publishing.privacy()),
-            &mut self.output.to(out),
-        );
+        let (results, output) = (self.results.open()?, &mut self.output.to(out));
+        if let Some(typed) = self.bot.as_deref().filter(|_| self.versions) {
+            let name = results.bot_in_any_run(typed)?;
+            return write_versions(&name, &results.versions(&name, self.ranked.changes())?, output);
+        }
+        let results = self.since.iter().try_fold(results, |results, run| results.since(run))?;
+        let results =
+            results.remeasured(self.ranked.changes()).published(self.publishing.privacy());
         match self.bot.map(|typed| results.bot_named(&typed)).transpose()? {
             name if self.games => list_games(&results, name, output),
             Some(name) => {
@@ -51,7 +60,7 @@ impl Show {
                 report.write_bot(
                     name,
                     &profiles.collect::<Result<Vec<_>>>()?,
-                    results.path(),
+                    (results.path(), &results.pick(None)?),
                     output,
                 )
             }

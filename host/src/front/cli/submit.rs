@@ -12,6 +12,7 @@ use crate::front::console::{self, note};
 use crate::front::interrupt;
 use crate::model::text::{counted, printable};
 use crate::model::{Error, ErrorKind, Result, Status};
+use crate::report::decimal;
 
 const TOKEN: &str = "RATRACE_TOKEN";
 const POLL: Duration = Duration::from_millis(300);
@@ -127,8 +128,9 @@ fn rank_text(Verdict { bot, game, role, .. }: &Verdict, standings: Standings) ->
     let rows = rows.unwrap_or_default();
     match rows.iter().find(|row| row.bot == *bot) {
         Some(Row { rank, score, games, forfeits, .. }) => format!(
-            "ranked: {role} {bot} is {rank} of {}, with a score of {score:.2} and {} in {}",
+            "ranked: {role} {bot} is {rank} of {}, with a score of {} and {} in {}",
             rows.len(),
+            decimal(*score),
             counted(*forfeits, "forfeit"),
             counted(*games, "game")
         ),

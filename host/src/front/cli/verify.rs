@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::arguments::{Database, Jobs};
+use super::arguments::{Jobs, StoredRun};
 use crate::front::console::without_bar;
 use crate::model::Result;
 use crate::model::text::{counted, grouped, printable};
@@ -13,7 +13,7 @@ Examples:
   ratrace verify --sample 1000")]
 pub struct Verify {
     #[command(flatten)]
-    results: Database,
+    results: StoredRun,
     /// Check only this many games, chosen afresh at random
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,

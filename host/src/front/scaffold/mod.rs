@@ -130,7 +130,7 @@ fn crate_files(name: &str) -> impl Iterator<Item = (PathBuf, String)> {
             include_str!("../../../templates/bot.toml").replace("PACKAGE", &package_name(name)),
         ),
         (".cargo/config.toml", include_str!("../../../templates/cargo-config.toml").into()),
-        (".gitignore", "/target\n*.results.db*\n".into()),
+        (".gitignore", "/target\n*.results.db*\n*.tune.db*\n".into()),
         (
             "ratrace-sdk/Cargo.toml",
             include_str!("../../../templates/sdk.toml")

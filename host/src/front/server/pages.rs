@@ -47,8 +47,11 @@ pub async fn asset(Path(name): Path<String>) -> Result<Response> {
 
 pub async fn rules(visitor: Visitor, State(app): State<App>) -> Result<Response> {
     app.blocking(move |app| {
-        let (rules, limits) = (&app.rules, app.published().report().conditions_text());
-        app.page(&visitor, &Content::Rules { html: &rules.html, starters: &rules.starters, limits })
+        let (rules, settings) = (&app.rules, app.published().report().settings_texts());
+        app.page(
+            &visitor,
+            &Content::Rules { html: &rules.html, starters: &rules.starters, settings },
+        )
     })
     .await
 }

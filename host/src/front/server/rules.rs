@@ -6,6 +6,7 @@ use crate::games::NATIVE_GAMES;
 use crate::report::site::{self, Starter};
 
 const NATIVE_RULES: &str = include_str!("../../../bundled/rules.md");
+const PROGRAMS: &str = include_str!("../../../bundled/contest-programs.md");
 
 pub struct Rules {
     pub html: String,
@@ -30,13 +31,14 @@ impl Rules {
     }
 }
 
-/// The manual's page, without its opening or the native games that are not played here.
+/// The manual's page, without its opening or the native games that are not played here, and then
+/// the lines that their bots read and write.
 fn native_rules(played: &[&str]) -> String {
     let is_left_out = |heading: &str| {
         let mut games = NATIVE_GAMES.iter().map(|game| (game.describe)().title);
         games.any(|title| title == heading) && !played.contains(&heading)
     };
-    let sections = NATIVE_RULES.split("\n## ").skip(1);
+    let sections = NATIVE_RULES.split("\n## ").skip(1).chain(PROGRAMS.split("\n## ").nth(1));
     let kept = sections.filter(|section| !is_left_out(section.lines().next().unwrap_or_default()));
     kept.map(|section| format!("\n# {section}")).collect()
 }

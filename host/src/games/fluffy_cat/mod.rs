@@ -15,7 +15,9 @@ use serde_json::{Value, json};
 
 use super::native::NativeRules;
 use super::{Ending, NativeGame, Referee, Seat, Stop};
-use crate::model::{Better, Deal, Game, Listing, Result, Role, Rules, Settings, Table, limits};
+use crate::model::{
+    Better, Deal, Game, Kind, Listing, Result, Role, Rules, Settings, Table, limits,
+};
 use roles::{BLIND, DIALECTS};
 
 pub static GAME: NativeGame = NativeGame {
@@ -75,6 +77,23 @@ impl Rules for FluffyCat {
 
     fn lowest(&self) -> Option<f64> {
         Some(-f64::from(self.starts.largest_par()))
+    }
+
+    fn kind(&self, deal: &Deal) -> Option<Kind> {
+        let kinds = [
+            (3, "starts within 3"),
+            (10, "starts from 3 to 10 away"),
+            (30, "starts from 10 to 30 away"),
+            (100, "starts from 30 to 100 away"),
+            (300, "starts from 100 to 300 away"),
+            (1_000, "starts over 300 away"),
+        ];
+        let distance2 = self.starts.choose(deal).point().length2();
+        kinds
+            .into_iter()
+            .enumerate()
+            .find(|(_, (most, _))| distance2 <= most * most)
+            .map(|(order, (_, name))| (order, name))
     }
 
     fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)> {

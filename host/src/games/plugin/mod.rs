@@ -3,7 +3,7 @@
 mod command;
 mod story;
 
-pub use command::Frame;
+pub use command::{Command, Frame};
 pub use story::{Kind, Transcript};
 
 use std::sync::Arc;
@@ -15,7 +15,6 @@ use crate::model::limits::{self, MIB};
 use crate::model::text::{grouped, shortened};
 use crate::model::{Deal, Error, PerSeat, Plugin, Result, Setup};
 use crate::sandbox::{Bot, Briefing, Failure, Sandbox, StdioBot};
-use command::Command;
 
 /// Drawing frames takes fuel that the game itself does not.
 const FUEL_FOR_FRAMES: u64 = 10;

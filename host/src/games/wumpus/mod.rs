@@ -7,13 +7,16 @@ pub use role::{HIT, read_square};
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use ratrace_sdk::abi::decode_square;
 use ratrace_sdk::wumpus::{Board, Hunt, MAX_GUESSES, Outcome, Square};
 use serde_json::{Value, json};
 
 use super::native::NativeRules;
 use super::{Ending, NativeGame, Referee, Seat, Stop};
-use crate::model::{self, Better, Deal, Dice, Game, Listing, Result, Role, Rules, Settings, Table};
+use crate::model::{
+    self, Better, Deal, Dice, Game, Kind, Listing, Result, Role, Rules, Settings, Table,
+};
 use role::DIALECTS;
 
 pub static GAME: NativeGame = NativeGame {
@@ -104,6 +107,15 @@ impl Rules for Boards {
 
     fn lowest(&self) -> Option<f64> {
         Some(4.0)
+    }
+
+    fn kind(&self, deal: &Deal) -> Option<Kind> {
+        let pairs = self.choose(deal).wumpuses().into_iter().tuple_combinations();
+        Some(match pairs.map(|(a, b)| a.distance(b)).min()? {
+            1 => (0, "two wumpuses side by side"),
+            2 | 3 => (1, "the nearest two 2 or 3 apart"),
+            _ => (2, "all at least 4 apart"),
+        })
     }
 
     fn scenario(&self, deal: &Deal) -> Option<(&'static str, Value)> {

@@ -19,6 +19,7 @@ pub struct Film {
     game: String,
     turn: String,
     turns: usize,
+    is_sampled: bool,
     verdict: String,
     /// A plugin game's seats by name, and how its pieces look.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,11 +36,14 @@ impl Film {
     /// A game too long for `most_bytes` keeps its last turns, and an even sample of the rest.
     pub fn of(game: &Replay, label: &str, most_bytes: usize, with_log: bool) -> Self {
         let story = &game.story;
-        let last = story.turns();
+        let last = story.turns().min(*game.shown().end());
+        let first = last.min(*game.shown().start());
         let frames = |count: usize| -> Vec<Value> {
-            let ending = last.saturating_sub(count / 2);
-            let turns = (0..ending).step_by(ending.div_ceil(count / 2).max(1)).chain(ending..=last);
-            let (mut logged, most_lines) = (0, most_bytes / 1_000);
+            let ending = last.saturating_sub(count / 2).max(first);
+            let turns = (first..ending)
+                .step_by((ending - first).div_ceil(count / 2).max(1))
+                .chain(ending..=last);
+            let (mut logged, most_lines) = (first, most_bytes / 1_000);
             let frame = |turn: usize| {
                 if let Some(transcript) = story.transcript() {
                     let lines = transcript.lines_between(
@@ -61,7 +65,7 @@ impl Film {
                     ]);
                 }
                 // A forfeited turn has no picture, so its lines join the last one.
-                let until = if turn == last { turn + 2 } else { turn + 1 };
+                let until = if turn == story.turns() { turn + 2 } else { turn + 1 };
                 let turns = (std::mem::replace(&mut logged, until)..until).filter(|_| with_log);
                 let log: Vec<String> = turns.flat_map(|turn| game.log_at(turn)).collect();
                 json!([turn, story.caption(turn), story.picture(turn), log])
@@ -74,6 +78,13 @@ impl Film {
         let fits = |frames: &Vec<Value>| {
             frames.iter().map(|frame| frame.to_string().len() + 1).sum::<usize>() <= most_bytes
         };
+        let frames = counts
+            .take_while(|&count| count > 2)
+            .map(frames)
+            .find(fits)
+            .unwrap_or_else(|| frames(2));
+        let cycle =
+            String::from_iter(game.cycle().map(|cycle| format!(". {}", game.cycle_text(cycle))));
         Self {
             label: printable(label).into(),
             id: Some(game.summary().id),
@@ -84,13 +95,10 @@ impl Film {
                 let seats = bots.map(|(seat, bot)| printable(&format!("{}: {}", game.kind().seat_name(seat).trim_start_matches("player "), bot.name)).into_owned());
                 json!({ "seats": Vec::from_iter(seats), "pieces": transcript.plugin.pieces, "note": game.omissions() })
             }),
-            turns: last,
-            verdict: printable(&game.verdict()).into(),
-            frames: counts
-                .take_while(|&count| count > 2)
-                .map(frames)
-                .find(fits)
-                .unwrap_or_else(|| frames(2)),
+            turns: story.turns(),
+            is_sampled: frames.len() <= last - first,
+            verdict: printable(&(game.verdict() + &cycle)).into(),
+            frames,
         }
     }
 }

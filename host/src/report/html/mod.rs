@@ -4,6 +4,7 @@ mod feedback;
 mod film;
 mod heat_map;
 mod page;
+pub mod places_chart;
 pub mod site;
 
 pub use page::Page;
@@ -68,12 +69,18 @@ fn render(template: &str, context: Value, out: &mut dyn Write) -> Result<()> {
 }
 
 pub fn write_document(document: &Document, out: &mut dyn Write) -> Result<()> {
-    render("document.html", context! { title => "ratrace", blocks => Serde(document) }, out)
+    render(
+        "document.html",
+        context! { title => document.first_title().unwrap_or("ratrace"), blocks => Serde(document) },
+        out,
+    )
 }
 
 impl Replay {
-    pub(crate) fn write_page(&self, out: &mut dyn Write) -> Result<()> {
-        let films = film::embedded(&[film::Film::of(self, &self.title(), FILM_BYTES, true)]);
-        render("replay.html", context! { title => self.title(), films }, out)
+    /// `notes` go above the viewer.
+    pub(crate) fn write_page(&self, notes: &[String], out: &mut dyn Write) -> Result<()> {
+        let film = film::Film::of(self, &self.title(), FILM_BYTES, true);
+        let films = film::embedded(&[if notes.is_empty() { film } else { film.without_command() }]);
+        render("replay.html", context! { title => self.title(), films, notes => Serde(notes) }, out)
     }
 }

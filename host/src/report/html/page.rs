@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use jiff::Timestamp;
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
@@ -12,7 +13,9 @@ use crate::engine::{Replay, Subject};
 use crate::model::Result;
 use crate::model::text::{grouped, rough};
 use crate::model::{PlayedGame, Score};
-use crate::report::leaderboards::{LEGEND, decimal, gap_text, rank_text, settings_text};
+use crate::report::leaderboards::{
+    LEGEND, change_text, changes_text, decimal, gap_text, rank_text, settings_text,
+};
 use crate::report::remarks::field_text;
 use crate::report::{Board, Report};
 use crate::stats::{Profile, Row, TOP_PLACES, bin_range, rounded};
@@ -101,12 +104,14 @@ impl<'a> Page<'a> {
         Film::of(replay, &self.labels[position], FILM_BYTES / self.games.len(), false)
     }
 
-    pub fn write(self, films: &[Film], out: &mut dyn Write) -> Result<()> {
+    pub fn write(self, films: &[Film], date: Option<Timestamp>, out: &mut dyn Write) -> Result<()> {
         let Self { report, divisions, forfeits, .. } = self;
         let page = context! {
             title => report.tournament.name.as_str(),
             conditions => report.conditions_text(),
             engine => report.tournament.engine.as_str(),
+            // The day alone, so that playing a tournament twice gives the same page.
+            date => date.map(|date| date.strftime("%F").to_string()),
             legend => LEGEND,
             twins => report.twins_text(),
             quarantined => Serde(&report.tournament.quarantined),
@@ -157,6 +162,8 @@ pub(super) fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
     let rows = board.rows().iter().enumerate().map(|(position, row)| {
         context! {
             rank => rank_text(row),
+            since => change_text(row),
+            sha256 => row.sha256.as_deref(),
             bot => row.bot.as_str(),
             score => decimal(row.score),
             gap => gap_text(position, row),
@@ -181,6 +188,7 @@ pub(super) fn leaderboard(board: Board, profiles: &[Profile]) -> Value {
         ticks => axis.ticks(),
         disasters => board.disasters(),
         remarks => board.remarks(),
+        changes => changes_text(board),
         places => places(board),
         bin_ticks => Vec::from_iter(bin_ticks),
         bin_count,

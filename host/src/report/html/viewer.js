@@ -182,7 +182,7 @@ could believe the mouse to be. Grid lines are ${step} apart.`;
     byId("verdict").textContent = film.verdict;
     byId("command").parentNode.hidden = film.id === null;
     byId("command").textContent = `ratrace replay ${film.id}`;
-    byId("sampled").hidden = film.frames.length > film.turns;
+    byId("sampled").hidden = !film.is_sampled;
     show();
   }
 

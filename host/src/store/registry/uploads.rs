@@ -5,10 +5,9 @@ use rusqlite::Error::InvalidQuery;
 use rusqlite::{Row, params};
 use serde::Deserialize;
 use serde::de::value::{self, StrDeserializer};
-use sha2::{Digest, Sha256};
 
 use super::Registry;
-use crate::model::text::hex;
+use crate::model::text::sha256;
 use crate::model::{ModuleId, Original, Person, Result, Status, Upload};
 
 pub struct NewUpload<'a> {
@@ -48,7 +47,7 @@ fn upload(row: &Row) -> rusqlite::Result<Upload> {
         bot: row.get("name")?,
         game: row.get("game")?,
         role: row.get("role")?,
-        original: Original { file: row.get("file")?, sha256: row.get("sha256")? },
+        original: Original { file: row.get("file")?, sha256: row.get("sha256")?, stored: None },
         time: Timestamp::from_second(row.get("time")?).map_err(|_| InvalidQuery)?,
         module: hash("module")?,
         runtime: hash("runtime")?,
@@ -75,7 +74,7 @@ impl Registry {
         &self,
         NewUpload { owner, game, role, file, bytes, time }: NewUpload,
     ) -> Result<i64> {
-        let sha256 = hex(&Sha256::digest(bytes));
+        let sha256 = sha256(bytes);
         self.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (&sha256, bytes))?;
         self.execute(
             "INSERT INTO uploads (owner, game, role, file, sha256, size, time) VALUES (?, ?, ?, ?, ?, ?, ?)",

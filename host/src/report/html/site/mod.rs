@@ -77,7 +77,7 @@ pub enum Content<'a> {
     },
     Rules {
         html: &'a str,
-        limits: String,
+        settings: Vec<String>,
         starters: &'a [Starter],
     },
     Join {},

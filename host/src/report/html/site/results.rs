@@ -12,7 +12,7 @@ use crate::report::games::Summary;
 use crate::report::html::film::{Film, embedded};
 use crate::report::html::page::{division, leaderboard};
 use crate::report::html::{FILM_BYTES, fill};
-use crate::report::leaderboards::LEGEND;
+use crate::report::leaderboards::{LEGEND, settings_text};
 use crate::report::{Document, Report};
 use crate::stats::Profile;
 
@@ -66,6 +66,23 @@ impl Report<'_> {
         });
         let page = context! { divisions => Vec::from_iter(divisions), legend => LEGEND, has_links => true };
         fill(&ENVIRONMENT, "site/boards.html", page)
+    }
+
+    /// A paragraph for each game, and one for the limits.
+    pub fn settings_texts(&self) -> Vec<String> {
+        let games = self.tournament.divisions.iter().map(|division| {
+            let rankings = String::from_iter(
+                self.boards_of(division.number).map(|board| format!(" {}.", board.title())),
+            );
+            format!(
+                "{}: {}.{rankings}",
+                self.tournament.title_of(division.number),
+                settings_text(division)
+            )
+        });
+        games
+            .chain([format!("{} A unit of fuel is about one instruction.", self.conditions_text())])
+            .collect()
     }
 
     /// What the bot said as it forfeited is shown only if it `is_own`.

@@ -1,0 +1,136 @@
+//! What each target in `fuzz` does with its bytes. None may panic, whatever they are.
+
+use std::path::Path;
+
+use super::admission::{Applicant, Opening};
+use super::{GameFolder, TournamentSpec, class, script};
+use crate::games::plugin::Command;
+use crate::games::{self, Lines, NativeRole, Occupant};
+use crate::model::{Limits, Params, Seed, Setup, Table, Tournament};
+use crate::sandbox::{Revision, Sandbox, Shape};
+use crate::store::Manifest;
+
+/// Enough to get well into a module, and little enough to try many.
+const LIMITS: Limits = Limits {
+    fuel_per_turn: 50_000,
+    fuel_per_game: 500_000,
+    memory_mib: 4,
+    python: None,
+    js: None,
+    referee_fuel: None,
+};
+
+/// Its error must be printable too, with its place.
+pub fn tournament_file(bytes: &[u8]) {
+    if let Err(error) =
+        TournamentSpec::parse(&String::from_utf8_lossy(bytes), Path::new("nowhere/cup.toml"))
+    {
+        drop(error.to_string());
+    }
+}
+
+/// What is read must come back from a manifest as it was.
+pub fn game_file(bytes: &[u8]) {
+    let folder =
+        GameFolder::read(&String::from_utf8_lossy(bytes), Path::new("nowhere/game.toml"), None);
+    match folder.and_then(GameFolder::into_section) {
+        Ok(section) => {
+            let mut tournament =
+                Tournament::new("cup".into(), Seed::default(), LIMITS, String::new());
+            let lists = vec![Vec::new(); section.lists.len()];
+            tournament
+                .add_division(Setup { referee: Some(blake3::hash(b"")), ..section.setup }, lists);
+            let written = Manifest::of(&tournament).to_json();
+            let read = Manifest::read_our_own(&written).expect("we wrote it");
+            assert_eq!(Manifest::of(&read).to_json(), written);
+        }
+        Err(error) => drop(error.to_string()),
+    }
+}
+
+/// As a referee's commands, as each native role's moves, and as what that role is told.
+pub fn lines(bytes: &[u8]) {
+    for line in String::from_utf8_lossy(bytes).lines() {
+        let _ = [None, Some([0.0, 1.0])].map(|bounds| Command::read(line, 2, bounds).is_ok());
+        for dialect in NativeRole::all().map(NativeRole::dialect) {
+            if let Some(answer) =
+                (dialect.read_move)(line.trim()).ok().filter(|&answer| (dialect.is_legal)(answer))
+            {
+                assert_eq!((dialect.read_move)(&(dialect.write_move)(answer)), Ok(answer));
+            }
+        }
+    }
+    for dialect in NativeRole::all().map(NativeRole::dialect) {
+        let mut lines = Lines::new(bytes);
+        while let Ok(Some(_)) = (dialect.read_prompt)(false, &mut lines) {}
+    }
+}
+
+/// All that is done to a module before the compiler gets it.
+pub fn module_checks(bytes: &[u8]) {
+    let _ = (script::runtime_of(bytes), script::files_of(bytes));
+    let Ok(shape) = Shape::of(bytes) else { return };
+    let _ = (
+        shape.check_size(&LIMITS),
+        shape.check_version(),
+        shape.check_imports(),
+        shape.check_exports(None),
+    );
+    NativeRole::all().for_each(|role| drop(shape.check_exports(Some(role.dialect().entrance))));
+    shape.check_rewriting();
+}
+
+/// As a course site's zip, and as an entry's. Checksums would refuse nearly every change to a zip's
+/// contents, so any other input is zipped first: each line is a path, a tab and a file with `~` for line ends.
+pub fn download(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let files = text.lines().filter_map(|line| line.split_once('\t'));
+    let files = files.map(|(path, file)| (path.into(), file.replace('~', "\n").into()));
+    let zip = match bytes.starts_with(b"PK") {
+        true => bytes.into(),
+        false => super::entries::zipped(&files.collect()).unwrap_or_default(),
+    };
+    class::fuzzing::download(&zip);
+    drop(super::entries::decode(Path::new("entry.zip"), zip));
+}
+
+/// As a roster, and as a gradebook.
+pub fn sheet(bytes: &[u8]) {
+    class::fuzzing::sheet(bytes);
+}
+
+/// One that is accepted must be safe to walk.
+pub fn manifest(bytes: &[u8]) {
+    let Some(tournament) = Manifest::read(&String::from_utf8_lossy(bytes)) else { return };
+    for (pairing, games) in tournament.distinct_meetings().take(100) {
+        drop((tournament.game_id(pairing, games.start), tournament.bots_text(pairing)));
+        let division = tournament.division(pairing);
+        drop(division.setup.rules.scenario(&division.dealer.deal(games.start)));
+    }
+    assert!(Manifest::read(&Manifest::of(&tournament).to_json()).is_some());
+}
+
+/// As a guesser, which must play alike twice, and alike under both settings of memory.
+pub fn valid_modules(module: &[u8]) {
+    let role = NativeRole::named("guesser").expect("there is one");
+    let setup = role.game.set_up(&Table::default()).expect("its defaults are valid");
+    let sandbox = Sandbox::new(Revision::NEWEST, LIMITS, 1).expect("there is room");
+    let opening =
+        Opening { game: &setup.game, role: role.number, referee: None, params: &Params::NONE };
+    let Ok(bot) = Applicant::new(&sandbox, module).admit(opening).expect("no module is a fault")
+    else {
+        return;
+    };
+    let (referee, deal) =
+        (games::referee(&setup, None).expect("it is native"), Seed::default().dealer("").deal(0));
+    let play = |bot| games::play(&*referee, &deal, [Occupant::Bot(bot)]);
+    let first = play(&bot).expect("no game is a fault");
+    assert_eq!(first, play(&bot).expect("nor is the second"));
+    match bot.build_quicker().map(play) {
+        Some(Ok(quicker)) => assert_eq!(first, quicker),
+        Some(Err(fault)) => {
+            assert!(fault.to_string().contains("the stack is too small"), "{fault}")
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,47 @@
+use std::io::Write;
+use std::num::NonZeroUsize;
+
+use super::arguments::{Database, Printing, Ranked};
+use crate::engine::Results;
+use crate::model::Result;
+use crate::report;
+use crate::stats::season;
+
+/// Total the runs of a results file as the rounds of a season
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each tournament `name` is a round, and its latest run counts. The output states the rule for points.
+
+Examples:
+  ratrace season
+  ratrace season --best 8 --alias tom=tomcat --format html > season.html")]
+pub struct Season {
+    #[command(flatten)]
+    results: Database,
+    /// Count only each entrant's best N rounds
+    #[arg(long, value_name = "N")]
+    best: Option<NonZeroUsize>,
+    /// Count what OLD earned for NEW
+    #[arg(long = "alias", value_name = "OLD=NEW")]
+    aliases: Vec<String>,
+    #[command(flatten)]
+    ranked: Ranked,
+    #[command(flatten)]
+    output: Printing,
+}
+
+impl Season {
+    pub fn run(self, out: &mut dyn Write) -> Result<()> {
+        let (rounds, best) = (
+            Results::open(self.results.path()?)?.rounds(self.ranked.changes())?,
+            self.best.map(usize::from),
+        );
+        let leaderboards = season(
+            &Vec::from_iter(rounds.iter().map(|round| &round.leaderboards[..])),
+            best,
+            &self.aliases,
+        )?;
+        report::Season { rounds: &rounds, best, leaderboards: &leaderboards }
+            .write(&mut self.output.to(out))
+    }
+}

@@ -1,0 +1,110 @@
+//! A game as lines of text, with its loop folded.
+
+use std::io::Write;
+use std::ops::Range;
+
+use crate::engine::Replay;
+use crate::games::plugin::{Frame, Kind};
+use crate::model::Result;
+use crate::model::text::{counted, grouped, printable};
+use crate::stats::Cycle;
+
+/// After a fold, at least this many turns are shown, for the end of the log.
+const LAST_TURNS: usize = 8;
+/// A turn with a log is shown within a fold, if there are at most this many.
+const FEW_LOGGED: usize = 20;
+
+impl Replay {
+    fn fuel_width(&self) -> usize {
+        self.seats().map(|(role, _)| role.len() + 5).fold(12, usize::max)
+    }
+
+    fn has_log_at(&self, turn: usize) -> bool {
+        match self.story.transcript() {
+            Some(transcript) => transcript
+                .lines_between(turn.checked_sub(1), turn)
+                .iter()
+                .any(|line| line.kind == Kind::Logged),
+            None => self.log_at(turn).next().is_some(),
+        }
+    }
+
+    fn write_turn(&self, turn: usize, out: &mut dyn Write) -> Result<()> {
+        if let Some(transcript) = self.story.transcript() {
+            let lines =
+                transcript.lines_between(turn.checked_sub(1), turn).iter().map(|line| line.shown());
+            let frame = transcript
+                .frame(turn)
+                .into_iter()
+                .flat_map(Frame::rows)
+                .map(|row| format!("    {row}"));
+            return Ok(lines
+                .chain(frame)
+                .try_for_each(|line| writeln!(out, "{}", printable(&line)))?);
+        }
+        let (Some(index), width) = (turn.checked_sub(1), self.fuel_width()) else { return Ok(()) };
+        let fuel = self
+            .seats()
+            .map(|(_, history)| history.turns.get(index).map(|turn| grouped(turn.fuel)));
+        let fuel =
+            String::from_iter(fuel.map(|fuel| format!(" {:>width$}", fuel.unwrap_or_default())));
+        let caption =
+            if turn <= self.story.turns() { self.story.caption(turn) } else { "forfeit".into() };
+        writeln!(out, "{turn:>5}{fuel}  {caption}")?;
+        Ok(self.log_at(turn).try_for_each(|line| writeln!(out, "      | {line}"))?)
+    }
+
+    fn write_fold(&self, cycle: Cycle, folded: Range<usize>, out: &mut dyn Write) -> Result<()> {
+        let logged = Vec::from_iter(folded.clone().filter(|&turn| self.has_log_at(turn)));
+        let (count, Range { start, end }) =
+            (counted(folded.len() as u64, self.step_name()), folded);
+        let logs = if logged.len() > FEW_LOGGED { ", with their logs" } else { "" };
+        writeln!(
+            out,
+            "    … {}.\n    … --turns {start}..{} shows the {count} that are folded here{logs}.",
+            self.cycle_text(cycle),
+            end - 1
+        )?;
+        if logged.len() <= FEW_LOGGED {
+            logged.into_iter().try_for_each(|turn| {
+                self.write_turn(turn, out).and_then(|()| Ok(writeln!(out, "    …")?))
+            })?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn write_text(&self, out: &mut dyn Write) -> Result<()> {
+        let (shown, cycle) = (self.shown(), self.cycle());
+        self.write_heading(out)?;
+        if self.turns.is_some() {
+            let [first, last, all] =
+                [*shown.start(), *shown.end(), self.last_turn()].map(|turn| grouped(turn as u64));
+            writeln!(out, "Only {}s {first} to {last} of {all}", self.step_name())?;
+        }
+        if self.story.transcript().is_some() {
+            writeln!(out, "Each line has its seat:  ← it was told  → it said  | it logged\n")?;
+        } else {
+            let titles = self
+                .seats()
+                .map(|(role, _)| format!(" {:>1$}", format!("{role} fuel"), self.fuel_width()));
+            writeln!(out, "\n{:>5}{}", self.kind().turn, String::from_iter(titles))?;
+        }
+        let fold = cycle.filter(|_| self.turns.is_none()).map(|cycle| {
+            (
+                cycle,
+                cycle.first + cycle.period
+                    ..cycle.last + 1 - cycle.period.clamp(LAST_TURNS, 4 * LAST_TURNS),
+            )
+        });
+        for turn in shown {
+            match &fold {
+                Some((cycle, folded)) if turn == folded.start => {
+                    self.write_fold(*cycle, folded.clone(), out)?
+                }
+                Some((_, folded)) if folded.contains(&turn) => {}
+                _ => self.write_turn(turn, out)?,
+            }
+        }
+        Ok(writeln!(out, "\n{}", printable(&self.verdict()))?)
+    }
+}

@@ -1,0 +1,74 @@
+//! The answer to "did my fix cure this game?".
+
+use std::io::Write;
+
+use serde_json::json;
+
+use super::games::Summary;
+use crate::engine::{Parting, Rematch, Replay};
+use crate::model::text::{grouped, printable, shortened};
+use crate::model::{Result, Score};
+use crate::stats::rounded;
+
+impl Rematch {
+    fn bot<'a>(&self, replay: &'a Replay) -> &'a str {
+        replay
+            .game
+            .tournament
+            .entrants(replay.game.pairing)
+            .nth(self.seat)
+            .map_or("", |bot| &bot.name)
+    }
+
+    /// `None` in a void game.
+    fn score(&self, replay: &Replay) -> Option<Score> {
+        replay.game.record.seats.get(self.seat).map(|result| Score(rounded(result.score)))
+    }
+
+    pub fn write_json(&self, out: &mut dyn Write) -> Result<()> {
+        let (Self { stored, replay, seat }, parting) = (self, self.parting());
+        let with = json!({
+            "seat": seat,
+            "bot": self.bot(replay),
+            "score": self.score(replay),
+            "stored_bot": self.bot(stored),
+            "stored_score": self.score(stored),
+            "stored": Summary::of(&stored.game),
+            "first_difference": parting.as_ref().map(|parting| parting.turn),
+            "moves": parting.map(|parting| parting.answers),
+        });
+        replay.write_json(Some(with), out)
+    }
+
+    /// Both scores, which is the better, and where the two bots part.
+    pub fn lines(&self) -> Vec<String> {
+        let Self { stored, replay, seat } = self;
+        let line = |label: &str, game: &Replay| {
+            let score = self.score(game).map_or("nothing".into(), |score| score.to_string());
+            format!(
+                "{label}, {} scores {score}: {}.",
+                self.bot(game),
+                Summary::of(&game.game).outcome_text()
+            )
+        };
+        let sign = replay.kind().role_at(*seat).better.sign();
+        let change = self.score(stored).zip(self.score(replay)).map(|(before, now)| {
+            match sign * (now.0 - before.0) {
+                ..0.0 => "The new one does better. ",
+                0.0 => "They score the same. ",
+                _ => "The new one does worse. ",
+            }
+        });
+        let parting = self.parting().map_or("They make the same moves throughout.".into(), |Parting { turn, answers }| {
+            let [before, now] = answers.map(|answer| answer.map_or("forfeits".into(), |text| format!("plays `{}`", shortened(&text, 40))));
+            let (step, around) = (replay.step_name(), format!("{}..{}", turn.saturating_sub(3), turn + 5));
+            format!("They first part in {step} {}, where the stored one {before} and the new one {now} (--turns {around}).", grouped(turn as u64))
+        });
+        let lines = [
+            line("In the stored game", stored),
+            line("In its place", replay),
+            format!("{}{parting}", change.unwrap_or_default()),
+        ];
+        lines.iter().map(|line| printable(line).into()).collect()
+    }
+}

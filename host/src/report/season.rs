@@ -1,0 +1,140 @@
+//! A season's totals.
+
+use serde::Serialize;
+
+use super::data::sheet;
+use super::runs::date_text;
+use super::{Document, Format, Output, write_json};
+use crate::engine::{Round, Run};
+use crate::model::Result;
+use crate::model::text::{cell, counted};
+use crate::stats::{Finish, SEASON_RULE, SeasonBoard};
+
+/// A terminal has columns for this many rounds, and shows the last.
+const ROUNDS_IN_A_TERMINAL: usize = 7;
+
+pub struct Season<'a> {
+    pub rounds: &'a [Round],
+    pub best: Option<usize>,
+    pub leaderboards: &'a [SeasonBoard],
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    format: u32,
+    rule: String,
+    best: Option<usize>,
+    rounds: Vec<&'a Run>,
+    notes: Vec<String>,
+    leaderboards: &'a [SeasonBoard],
+}
+
+impl Season<'_> {
+    fn rule(&self) -> String {
+        let all = counted(self.rounds.len() as u64, "round");
+        let total = match self.best.filter(|&best| best < self.rounds.len()) {
+            Some(best) => format!("its best {best} of the {all}"),
+            None => format!("all the {all}"),
+        };
+        format!("{SEASON_RULE} Its total is of {total}.")
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let notes = self.rounds.iter().flat_map(|Round { run: Run { name, number, .. }, tries, is_finished, .. }| {
+            let again = (*tries > 1).then(|| format!("{tries} runs are called `{name}`, and only the latest counts: run {number}."));
+            again.into_iter().chain((!is_finished).then(|| format!("`{name}` is unfinished, and counts as it stands.")))
+        });
+        notes.collect()
+    }
+
+    pub fn write(&self, output: &mut Output) -> Result<()> {
+        let &Self { rounds, best, leaderboards } = self;
+        match output.format {
+            Format::Json => {
+                let rounds = rounds.iter().map(|round| &round.run).collect();
+                write_json(
+                    &Data {
+                        format: 1,
+                        rule: self.rule(),
+                        best,
+                        rounds,
+                        notes: self.notes(),
+                        leaderboards,
+                    },
+                    output.out,
+                )
+            }
+            Format::Csv | Format::Excel => {
+                let mut sheet = sheet(output.format, output.out)?;
+                let of_rounds = rounds.iter().flat_map(|round| {
+                    ["rank", "points"].map(|what| cell(&format!("{} {what}", round.run.name)))
+                });
+                sheet.write_record(
+                    "game role rank bot score played".split(' ').map(String::from).chain(of_rounds),
+                )?;
+                for (SeasonBoard { game, role, .. }, row) in leaderboards
+                    .iter()
+                    .flat_map(|board| board.rows.iter().map(move |row| (board, row)))
+                {
+                    let finishes = Vec::from_iter(
+                        row.rounds
+                            .iter()
+                            .map(|finish| finish.map(|own| (own.rank, own.points)).unzip()),
+                    );
+                    sheet.serialize((
+                        cell(game),
+                        cell(role),
+                        row.rank,
+                        cell(&row.bot),
+                        row.score,
+                        row.played,
+                        finishes,
+                    ))?;
+                }
+                Ok(sheet.flush()?)
+            }
+            format => self.document(format).write(output),
+        }
+    }
+
+    fn document(&self, format: Format) -> Document {
+        let (mut document, all) = (Document::default(), self.rounds.len());
+        let skipped =
+            if format == Format::Table { all.saturating_sub(ROUNDS_IN_A_TERMINAL) } else { 0 };
+        document.title("The season");
+        document.text(&self.rule());
+        self.notes().iter().for_each(|note| document.text(note));
+        let titles = ["Rank", "Bot", "Total", "Played"].map(String::from).into_iter();
+        let titles =
+            Vec::from_iter(titles.chain((skipped..all).map(|round| format!("R{}", round + 1))));
+        let place = |finish: &Option<Finish>| match finish {
+            Some(Finish { rank, counted: true, .. }) => rank.to_string(),
+            Some(Finish { rank, .. }) => format!("({rank})"),
+            None => "-".into(),
+        };
+        for board in self.leaderboards {
+            document.heading(&format!("{}: {}", board.game, board.role));
+            let rows = board.rows.iter().map(|row| {
+                let own = [
+                    row.rank.to_string(),
+                    row.bot.clone(),
+                    format!("{:.1}", row.score),
+                    row.played.to_string(),
+                ];
+                own.into_iter().chain(row.rounds[skipped..].iter().map(place))
+            });
+            document.table(&Vec::from_iter(titles.iter().map(String::as_str)), &[1], rows);
+            let lines = board.rows.iter().map(|row| {
+                (&*row.bot, row.rounds.iter().map(|own| own.map(|own| own.rank)).collect())
+            });
+            document.places_over_time(lines);
+        }
+        let left_out = if skipped > 0 { " Other formats have every round." } else { "" };
+        document.text(&format!("Each R is a round, with the bot's place in it. One in brackets does not count.{left_out}"));
+        let rounds = (1..).zip(self.rounds).map(|(number, Round { run, .. })| {
+            [format!("R{number}"), run.name.clone(), run.number.to_string(), date_text(run)]
+        });
+        document.table(&["Round", "Name", "Run", "Date"], &[0, 1, 3], rounds);
+        document
+    }
+}
