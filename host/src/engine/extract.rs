@@ -32,6 +32,17 @@ fn unwritable(path: &Path, error: io::Error) -> Error {
     }
 }
 
+/// Its own, if that can do no harm: put back among the entries, it must be the same bot.
+fn safe_name(file: &str) -> String {
+    let (plain, is_odd) = (plain_file_name(file), |c: char| c.is_control() || "/\\".contains(c));
+    let is_entry = Path::new(&file.to_lowercase()).extension() == Path::new(&plain).extension();
+    if is_entry && !file.contains(is_odd) && !file.starts_with(['.', '-']) {
+        file.into()
+    } else {
+        plain
+    }
+}
+
 impl Results {
     /// A new file is filled from nothing, so no other run's bytes can be left in it.
     pub(crate) fn export(&self, path: &Path) -> Result<Run> {
@@ -42,7 +53,7 @@ impl Results {
         let refused = tournament.quarantined.iter_mut().flat_map(|entry| &mut entry.original);
         refused.for_each(|original| original.stored = None);
         let scratch = tempfile::tempdir_in(Path::new(".").join(path).with_file_name(""))
-            .map_err(|error| unwritable(path, error))?;
+            .map_err(|error| unwritable(path, error.kind().into()))?;
         let unfinished = scratch.path().join("results.db");
         let store = Store::open_or_create(&unfinished)?;
         store.write(|| {
@@ -64,7 +75,7 @@ impl Results {
         {
             let is_file = own.sha256.is_some();
             return Ok(Some((
-                if is_file { plain_file_name(&own.file) } else { plain(name) + ".zip" },
+                if is_file { safe_name(&own.file) } else { plain(name) + ".zip" },
                 bytes,
                 is_file,
             )));

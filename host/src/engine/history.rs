@@ -7,7 +7,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Results;
-use crate::model::text::{shortened, suggestion};
+use crate::model::text::{folded, shortened, suggestion};
 use crate::model::{Error, PlayedGame, Remeasure, Result, Tournament};
 use crate::stats::{Leaderboard, Row};
 use crate::store::{Run, Store};
@@ -37,16 +37,14 @@ pub struct Round {
     pub leaderboards: Vec<Leaderboard>,
 }
 
-fn folded(name: &str) -> String {
-    name.trim().to_lowercase()
+fn latest_called<'a>(runs: &'a [Run], typed: &str) -> Option<&'a Run> {
+    runs.iter().filter(|run| folded(&run.name) == folded(typed)).max_by_key(|run| run.order())
 }
 
 /// By its number, or else the latest with that name.
 fn named(runs: Vec<Run>, typed: &str) -> Result<Run> {
     let by_number = runs.iter().find(|run| typed.trim().parse() == Ok(run.number));
-    let by_name =
-        runs.iter().filter(|run| folded(&run.name) == folded(typed)).max_by_key(|run| run.order());
-    by_number.or(by_name).cloned().ok_or_else(|| {
+    by_number.or(latest_called(&runs, typed)).cloned().ok_or_else(|| {
         let nearest = suggestion(typed, &runs.iter().map(|run| &*run.name).unique().collect_vec());
         let fix = if nearest.contains('?') { nearest } else { "`ratrace runs` lists them".into() };
         Error::bad_input(format!("there is no run `{}` here", shortened(typed, 40)), fix)
@@ -83,6 +81,13 @@ impl Results {
         }
     }
 
+    /// The number of the run that is called `typed`, if that is another run's number.
+    pub(crate) fn hidden_by_number(&self, typed: &str) -> Result<Option<u32>> {
+        let picked = self.pick(Some(typed))?.number;
+        let called = latest_called(&self.store.runs()?, typed).map(|run| run.number);
+        Ok(called.filter(|&called| called != picked))
+    }
+
     /// Its leaderboards then say what has changed since that run.
     pub(crate) fn since(self, typed: &str) -> Result<Self> {
         let earlier = self.store.read(|| self.store.tournament_of(&self.pick(Some(typed))?))?;
@@ -105,6 +110,9 @@ impl Results {
         let mut seen = Vec::new();
         let all = self.each_run(|run, mut tournament| {
             tournament.remeasure(changes);
+            let alike = tournament.all_entrants().map(|bot| &*bot.name).unique();
+            let alike = alike.filter(|own| folded(own) == folded(name));
+            let name = alike.exactly_one().unwrap_or(name);
             let versions = tournament.entries_of(name).map(|(division, role, bot)| {
                 let Leaderboard { game, role, rows, .. } =
                     self.rank_in(&tournament, division.number)?.leaderboards.swap_remove(role);

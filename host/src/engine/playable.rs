@@ -339,6 +339,10 @@ fn check_enough(
         runner.notice(&format!("quarantined: {role} {bot}: {reason}"));
     }
     let problem = match admitted {
+        0 if tournament.quarantined.iter().any(|entry| entry.excluded) => format!(
+            "no {} is left to play: every one is excluded or quarantined",
+            game.roles[role].name
+        ),
         0 => format!("no {} is left to play: every one is quarantined", game.roles[role].name),
         _ => format!("{needed} seats need {needed} different bots, and only {admitted} can play"),
     };

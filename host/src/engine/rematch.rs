@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::admission::roles_of;
-use super::entries::{Collector, Submission};
+use super::entries::{Collector, Submission, is_bundled};
 use super::playable::Playable;
 use super::solo::cannot_play;
 use super::{Replay, Results, Runner};
@@ -36,7 +36,7 @@ impl Rematch {
     }
 }
 
-/// The one that is asked for, or else the only one that its exports or its name fit.
+/// The one that is asked for, or else the only one that its exports or its name fit, or that no bundled bot has.
 fn seat_for(
     game: &PlayedGame,
     bot: &Submission,
@@ -47,7 +47,7 @@ fn seat_for(
         (&game.division().setup.game, game.tournament.entrants(game.pairing).collect_vec());
     let exported = roles_of(bytes).ok().and_then(Result::ok).unwrap_or_default();
     let file = |bot: &Entrant| bot.original.as_ref().map(|own| own.file.clone());
-    let clues: [&dyn Fn(&usize) -> bool; 4] = [
+    let clues: [&dyn Fn(&usize) -> bool; 7] = [
         &|&seat| asked.is_none_or(|asked| asked == seat),
         &|&seat| exported.iter().any(|role| role.name() == kind.role_at(seat).name),
         &|&seat| entrants[seat].name == bot.name,
@@ -55,6 +55,14 @@ fn seat_for(
             file(entrants[seat])
                 .is_some_and(|file| bot.original.as_ref().is_some_and(|own| own.file == file))
         },
+        &|&seat| {
+            game.tournament.entries_of(&bot.name).any(|(own, role, _)| {
+                own.number == game.pairing.division && role == kind.role_number(seat)
+            })
+        },
+        &|&seat| !is_bundled(entrants[seat]),
+        // It fits none, and will be told why.
+        &|&seat| !exported.is_empty() && seat == 0,
     ];
     let clues = &clues[..if asked.is_some() { 1 } else { clues.len() }];
     clues.iter().find_map(|fits| (0..kind.seats).filter(fits).exactly_one().ok()).ok_or_else(|| {

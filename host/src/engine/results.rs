@@ -187,7 +187,7 @@ impl Results {
         let stored = self.store.tournaments()?.map(|stored| {
             stored.map(|own| published(own.clone(), self.tournament.privacy, &own.seed))
         });
-        for tournament in chosen.into_iter().chain(stored) {
+        for tournament in chosen.into_iter().chain(stored.filter(|_| self.chosen.is_none())) {
             let (tournament, index) = (tournament?, id.index);
             let pairing = tournament
                 .meetings()
@@ -200,7 +200,9 @@ impl Results {
                 return Ok(PlayedGame::new(&tournament.into(), pairing, index, record));
             }
         }
-        let problem = format!("{} holds no game {id}", self.path().display());
+        let run =
+            String::from_iter(self.chosen.as_ref().map(|run| format!("run {} of ", run.number)));
+        let problem = format!("{run}{} holds no game {id}", self.path().display());
         Err(Error::bad_input(problem, "`ratrace show --games` lists the IDs"))
     }
 

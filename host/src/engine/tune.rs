@@ -136,8 +136,10 @@ impl Judge for Trials<'_> {
 
     fn end_round(&mut self, number: u64, of: u64, best: &Point) {
         if let Ok(best) = self.candidates.at(best) {
-            self.runner
-                .notice(&format!("round {number} of {of}: the best is{}", best.params.suffix()));
+            self.runner.notice(&format!(
+                "round {number} of {of}: the best so far is{}",
+                best.params.suffix()
+            ));
         }
     }
 }

@@ -86,6 +86,12 @@ impl FromStr for ParamRange {
                 range(low.trim(), high.trim_start_matches('=').trim())?
             }
             Some(_) => return Err(form.into()),
+            None if values
+                .split_once('-')
+                .is_some_and(|(low, high)| range(low.trim(), high.trim()).is_ok()) =>
+            {
+                return Err(form.into());
+            }
             None => {
                 let items = values
                     .trim()
@@ -144,9 +150,20 @@ fn ranges_hold_both_ends_and_short_numbers() {
         ]
     );
     assert!(
-        ["d", "d=", "=1", "d=8..1", "d=1..", "d=0...5", "d=0..inf", "d=0..nan", "d=0,5..1,5"]
-            .map(ends)
-            .iter()
-            .all(Option::is_none)
+        [
+            "d",
+            "d=",
+            "=1",
+            "d=8..1",
+            "d=1..",
+            "d=1-6",
+            "d=0...5",
+            "d=0..inf",
+            "d=0..nan",
+            "d=0,5..1,5"
+        ]
+        .map(ends)
+        .iter()
+        .all(Option::is_none)
     );
 }

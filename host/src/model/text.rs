@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Whether `c` can move a cursor, recolour a terminal or reorder the text around it.
@@ -56,6 +57,11 @@ pub fn secret(bytes: usize) -> super::Result<String> {
     getrandom::fill(&mut random)
         .map_err(|error| super::Error::fault(format!("there is no randomness: {error}")))?;
     Ok(hex(&random))
+}
+
+/// The same for all the ways in which one name gets typed.
+pub fn folded(name: &str) -> String {
+    name.trim().nfc().flat_map(char::to_lowercase).collect()
 }
 
 /// As `sha256sum` prints it.

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::text::{listed, printable, suggestion};
+use super::text::{folded, listed, printable, suggestion};
 use super::{
     Dealer, Error, Grading, Limits, ModuleId, Pairing, Params, Privacy, Remeasure, Result, Seed,
     Setup,
@@ -224,15 +224,13 @@ impl Tournament {
             .map(|bot| &bot.name)
             .chain(self.quarantined.iter().map(|entry| &entry.bot));
         let names: BTreeSet<&str> = names.map(String::as_str).collect();
-        let loosely = typed.trim().trim_start_matches("builtin:").to_lowercase();
-        let alike: Vec<&str> = names
+        let loosely = folded(typed.trim().trim_start_matches("builtin:"));
+        let alike: Vec<&str> =
+            names.iter().copied().filter(|name| folded(&printable(name)) == loosely).collect();
+        let by_stem = names
             .iter()
             .copied()
-            .filter(|name| printable(name).to_lowercase() == loosely)
-            .collect();
-        let by_stem = names.iter().copied().filter(|&name| {
-            self.stems.get(name).is_some_and(|stem| stem.to_lowercase() == loosely)
-        });
+            .filter(|&name| self.stems.get(name).is_some_and(|stem| folded(stem) == loosely));
         match (names.get(typed), &alike[..], &Vec::from_iter(by_stem)[..]) {
             (Some(name), ..) | (None, [name], _) | (None, [], [name]) => Ok(name),
             (None, [], several @ [_, ..]) => Err(Error::bad_input(

@@ -147,10 +147,10 @@ impl Report<'_> {
                 for Refused { entry: Quarantined { role, reason, excluded, .. }, sha256 } in
                     detail.quarantined
                 {
-                    document.text(&format!(
-                        "{} as a {role}: {reason}.",
-                        if *excluded { "Left out" } else { "Quarantined" }
-                    ));
+                    document.text(&match excluded {
+                        true => format!("As a {role}, it is {reason}."),
+                        false => format!("Quarantined as a {role}: {reason}."),
+                    });
                     add_file(&mut document, None, sha256);
                 }
                 let chosen =

@@ -133,7 +133,11 @@ impl<'a> Summary<'a> {
 pub fn company_text(seated: &Seated) -> String {
     let others = seated.game.seats().enumerate().filter(|&(seat, _)| seat != seated.seat);
     let others = listed(others.map(|(_, (bot, _))| bot), "and");
-    if others.is_empty() { others } else { format!(" against {others}") }
+    match seated.game.division().setup.game.has_equal_seats() {
+        _ if others.is_empty() => others,
+        true => format!(" in seat {} against {others}", seated.seat),
+        false => format!(" against {others}"),
+    }
 }
 
 /// Writes games as they come.

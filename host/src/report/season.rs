@@ -1,5 +1,8 @@
 //! A season's totals.
 
+use std::collections::HashSet;
+
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::data::sheet;
@@ -7,7 +10,7 @@ use super::runs::date_text;
 use super::{Document, Format, Output, write_json};
 use crate::engine::{Round, Run};
 use crate::model::Result;
-use crate::model::text::{cell, counted};
+use crate::model::text::{cell, counted, folded};
 use crate::stats::{Finish, SEASON_RULE, SeasonBoard};
 
 /// A terminal has columns for this many rounds, and shows the last.
@@ -32,11 +35,10 @@ struct Data<'a> {
 impl Season<'_> {
     fn rule(&self) -> String {
         let all = counted(self.rounds.len() as u64, "round");
-        let total = match self.best.filter(|&best| best < self.rounds.len()) {
-            Some(best) => format!("its best {best} of the {all}"),
-            None => format!("all the {all}"),
-        };
-        format!("{SEASON_RULE} Its total is of {total}.")
+        match self.best.filter(|&best| best < self.rounds.len()) {
+            Some(best) => format!("{SEASON_RULE} Its best {best} of the {all} count."),
+            None => format!("{SEASON_RULE} Every round counts."),
+        }
     }
 
     fn notes(&self) -> Vec<String> {
@@ -44,7 +46,17 @@ impl Season<'_> {
             let again = (*tries > 1).then(|| format!("{tries} runs are called `{name}`, and only the latest counts: run {number}."));
             again.into_iter().chain((!is_finished).then(|| format!("`{name}` is unfinished, and counts as it stands.")))
         });
-        notes.collect()
+        let boards = self.rounds.iter().flat_map(|round| &round.leaderboards);
+        let known = HashSet::<_>::from_iter(
+            boards.flat_map(|board| &board.rows).map(|row| folded(&row.bot)),
+        );
+        let names = self.leaderboards.iter().flat_map(|board| &board.rows).map(|row| &row.bot);
+        let strangers = names.filter(|name| !known.contains(&folded(name))).unique();
+        notes
+            .chain(
+                strangers.map(|name| format!("No round has a `{name}`: is that alias misspelt?")),
+            )
+            .collect()
     }
 
     pub fn write(&self, output: &mut Output) -> Result<()> {

@@ -110,7 +110,11 @@ pub fn write_tuned(tuned: &Tuned, command: &str, output: &mut Output) -> Result<
     if test.verdict == Verdict::Undecided && !test.same_moves {
         document.text("More --games may settle it.");
     }
-    document.text("To see where they differ:");
-    document.command(command);
+    if !test.same_moves {
+        document.text("To see where they differ:");
+        document.command(command);
+    } else if !test.identical {
+        document.text("Either those are its defaults, or it does not read params of these names.");
+    }
     document.write(output)
 }

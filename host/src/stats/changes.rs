@@ -1,11 +1,12 @@
 //! How a leaderboard differs from an earlier run's.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::Leaderboard;
+use super::{Leaderboard, Row};
+use crate::model::text::folded;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
@@ -25,19 +26,23 @@ impl Leaderboard {
             .iter()
             .find(|board| board.role == self.role)
             .map_or(&[][..], |board| &board.rows);
-        let names = HashSet::<String>::from_iter(self.rows.iter().map(|row| row.bot.clone()));
-        let by_name = HashMap::<_, _>::from_iter(before.iter().map(|row| (&row.bot, row)));
-        let mut left = before
-            .iter()
-            .filter(|row| !names.contains(&row.bot))
-            .into_group_map_by(|row| row.identity);
-        for row in &mut self.rows {
-            let then =
-                by_name.get(&row.bot).copied().or_else(|| left.get_mut(&row.identity)?.pop());
+        let mut left = HashMap::<_, _>::from_iter(before.iter().map(|row| (&row.bot, row)));
+        let mut earlier = Vec::from_iter(self.rows.iter().map(|row| left.remove(&row.bot)));
+        let clues: [fn(&Row) -> String; 2] =
+            [|row| folded(&row.bot), |row| row.identity.to_string()];
+        for clue in clues {
+            let unclaimed = before.iter().filter(|row| left.contains_key(&row.bot));
+            let mut alike = unclaimed.into_group_map_by(|row| clue(row));
+            for (row, then) in self.rows.iter().zip(&mut earlier).filter(|(_, then)| then.is_none())
+            {
+                *then = alike.get_mut(&clue(row)).and_then(|rows| left.remove(&rows.pop()?.bot));
+            }
+        }
+        for (row, then) in self.rows.iter_mut().zip(earlier) {
             let entry = match then {
                 None => "new",
-                Some(then) if then.bot != row.bot => "renamed",
                 Some(then) if then.identity != row.identity => "changed",
+                Some(then) if then.bot != row.bot => "renamed",
                 Some(_) => "same",
             };
             let (rank, bot) = (
@@ -51,7 +56,6 @@ impl Leaderboard {
                 gained: rank.map(|rank| rank as i64 - row.rank as i64),
             });
         }
-        self.gone =
-            Some(left.into_values().flatten().map(|row| row.bot.clone()).sorted().collect());
+        self.gone = Some(left.into_keys().cloned().sorted().collect());
     }
 }

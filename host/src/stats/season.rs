@@ -4,14 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
 use serde::Serialize;
-use unicode_normalization::UnicodeNormalization;
 
 use super::{Leaderboard, rounded};
-use crate::model::text::{shortened, suggestion};
+use crate::model::text::{folded, shortened, suggestion};
 use crate::model::{Better, Error, Result};
 
-pub const SEASON_RULE: &str = "In each round a bot earns the percentage of the field that it is not behind: 100 for a win, \
-    and 100/N for the last of N. Bots that tie share their places' points, and a missed round earns 0.";
+pub const SEASON_RULE: &str = "In each round a bot earns points for its place, in equal steps from 100 for the first to \
+    100/N for the last of N. Bots that tie share their places' points, and a missed round earns 0.";
 
 /// The entrants of one role in one game.
 #[derive(Serialize)]
@@ -48,10 +47,6 @@ struct Names {
     shared: HashSet<String>,
     /// By an old name's key.
     aliases: HashMap<String, String>,
-}
-
-fn folded(name: &str) -> String {
-    name.trim().nfc().flat_map(char::to_lowercase).collect()
 }
 
 impl Names {

@@ -16,7 +16,7 @@ impl Spread {
         self.0.entry(score.to_bits() >> DROPPED_BITS).or_insert((score, 0)).1 += 1;
     }
 
-    /// The lowest score, the three quartiles and the highest. Each is a score that was made.
+    /// The lowest score, the three quartiles and the highest. One that falls between two scores is their mean.
     pub fn quartiles(&self) -> Option<[f64; 5]> {
         let scores = self.0.values().sorted_by(|a, b| a.0.total_cmp(&b.0));
         let counted = Vec::from_iter(scores.scan(0, |total, &(score, count)| {
@@ -25,17 +25,19 @@ impl Spread {
         }));
         let all = counted.last()?.1;
         Some([0, 1, 2, 3, 4].map(|quarters| {
-            counted[counted.partition_point(|&(_, total)| 4 * total < quarters * all)].0
+            let below = counted.partition_point(|&(_, total)| 4 * total < quarters * all);
+            let is_between = 4 * counted[below].1 == quarters * all && quarters < 4;
+            counted[below].0.midpoint(counted[below + usize::from(is_between)].0)
         }))
     }
 }
 
 #[test]
-fn quartiles_are_scores_that_a_quarter_of_the_games_reach() {
+fn quartiles_part_the_games_in_four() {
     let mut spread = Spread::default();
     assert_eq!(spread.quartiles(), None);
     [7.0, -2.0, 7.0, 9_999.0, 0.5, 3.0, 10_000.0, 0.0]
         .into_iter()
         .for_each(|score| spread.add(score));
-    assert_eq!(spread.quartiles(), Some([-2.0, 0.0, 3.0, 7.0, 10_000.0]));
+    assert_eq!(spread.quartiles(), Some([-2.0, 0.25, 5.0, 5_003.0, 10_000.0]));
 }

@@ -1,12 +1,13 @@
 //! A division's leaderboards. One pass over the games counts them, and more find what the ranking needs.
 
 use super::cross::CrossTable;
+use super::mean::Block;
 use super::pulls::Uncertainty;
 use super::remarks::Network;
 use super::samples::Samples;
 use super::tables::Tables;
 use super::tails::{Sizes, Tails};
-use super::{Figures, Leaderboard, Source, Tally, average, mean, rating};
+use super::{Figures, Leaderboard, Source, Tally, average, rating};
 use crate::model::limits::MOST_SEATS;
 use crate::model::{Division, Pairing, Ranking, Result};
 
@@ -32,6 +33,8 @@ struct Sums<'a> {
     tallies: Vec<Vec<Tally>>,
     sizes: Vec<Vec<Sizes>>,
     cross: Option<CrossTable>,
+    /// For plain means. It usually has all the samples, and so saves a pass.
+    first_block: Option<Block<'a>>,
     /// The pairing that is being read, with each seat's total and the number of games.
     latest: (Pairing, [f64; MOST_SEATS], u32),
     games: u64,
@@ -39,18 +42,21 @@ struct Sums<'a> {
 }
 
 impl<'a> Sums<'a> {
-    fn of(division: &'a Division, source: &impl Source, games: u32) -> Result<Self> {
+    fn of(division: &'a Division, source: &impl Source, samples: &'a Samples) -> Result<Self> {
+        let is_plain = division.setup.measure.ranking == Ranking::Mean && !division.is_drawn();
         let counts = || division.entrants.iter().map(Vec::len);
         let mut sums = Self {
             division,
             tallies: counts().map(|count| vec![Tally::default(); count]).collect(),
             sizes: counts().map(|count| vec![Sizes::default(); count]).collect(),
             cross: CrossTable::of(division),
+            first_block: is_plain.then(|| Block::starting_at(0, division, samples)),
             latest: Default::default(),
             games: 0,
             voids: None,
         };
-        source.each_game(0..games, |pairing, index, seats| sums.add(pairing, index, seats))?;
+        source
+            .each_game(0..samples.games, |pairing, index, seats| sums.add(pairing, index, seats))?;
         sums.move_on_to(Pairing::default());
         Ok(sums)
     }
@@ -65,6 +71,9 @@ impl<'a> Sums<'a> {
             self.move_on_to(pairing);
         }
         self.latest.2 += 1;
+        if let Some(block) = &mut self.first_block {
+            block.add(pairing, index, seats.iter().map(|own| own.score));
+        }
         let is_disaster = setup.game.disasters.is_some() && !first.has_won && !first.has_forfeited;
         for (seat, &result) in seats.iter().enumerate() {
             let (role, place, score) = (
@@ -93,19 +102,18 @@ impl Standings {
         if division.game_count() == 0 {
             return Ok(Self::before_any_pairing(division));
         }
-        let (setup, mut ranked) = (&division.setup, division.setup.games);
-        let mut sums = Sums::of(division, source, ranked)?;
+        let setup = &division.setup;
+        let mut samples = Samples::of(setup.rules.listed(), setup.games);
+        let mut sums = Sums::of(division, source, &samples)?;
         let (stored, voids) = (sums.games, sums.voids);
         if stored < division.game_count() {
-            ranked = source.first_missing()?;
-            sums = Sums::of(division, source, ranked)?;
+            drop(sums);
+            samples = Samples::of(setup.rules.listed(), source.first_missing()?);
+            sums = Sums::of(division, source, &samples)?;
         }
-        let samples = Samples::of(setup.rules.listed(), ranked);
-        let mut leaderboards = match setup.measure.ranking {
-            Ranking::Mean if !division.is_drawn() => {
-                by_plain_means(division, source, &samples, &sums.tallies)?
-            }
-            _ => by_company(&Tables::new(division, source, &samples), &sums.tallies)?,
+        let mut leaderboards = match sums.first_block {
+            Some(block) => by_plain_means(division, source, block, &sums.tallies)?,
+            None => by_company(&Tables::new(division, source, &samples), &sums.tallies)?,
         };
         for (board, (sizes, role)) in
             leaderboards.iter_mut().zip(sums.sizes.iter().zip(&setup.game.roles))
@@ -123,7 +131,14 @@ impl Standings {
                 board.remarks.extend(tails.carried_by_few(&board.rows, board.cap, fears_low));
             }
         }
-        Ok(Self { ranked, stored, voids, samples: samples.count, leaderboards, cross: sums.cross })
+        Ok(Self {
+            ranked: samples.games,
+            stored,
+            voids,
+            samples: samples.count,
+            leaderboards,
+            cross: sums.cross,
+        })
     }
 
     /// A live contest may start with too few bots for a game.
@@ -137,7 +152,7 @@ impl Standings {
 fn by_plain_means(
     division: &Division,
     source: &impl Source,
-    samples: &Samples,
+    first_block: Block,
     tallies: &[Vec<Tally>],
 ) -> Result<Vec<Leaderboard>> {
     let mut boards = Vec::from_iter(tallies.iter().enumerate().map(|(role, tallies)| {
@@ -145,7 +160,7 @@ fn by_plain_means(
     }));
     let mut uncertainties =
         Vec::from_iter(boards.iter().map(|board| Uncertainty::new(&board.rows)));
-    mean::each_block(division, source, samples, tallies, |role, pulls| {
+    first_block.each_from_here(source, tallies, |role, pulls| {
         uncertainties[role].add(&boards[role].rows, pulls);
     })?;
     for (board, uncertainty) in boards.iter_mut().zip(uncertainties) {

@@ -82,7 +82,10 @@ fn the_example_tournaments_run_and_one_builds_a_workspace_member_elsewhere() {
                 "unset CARGO_NET_OFFLINE; CARGO_TARGET_DIR=$PWD/elsewhere $R run '{}' --results a.db --format json",
                 file.display()
             );
-            as_author(&desk, &script).ok().says(r#""quarantined": []"#);
+            let results: serde_json::Value =
+                serde_json::from_str(&as_author(&desk, &script).ok().out).unwrap();
+            let left_out = results["quarantined"].as_array().unwrap();
+            assert!(left_out.iter().all(|bot| bot["excluded"] == true), "{left_out:?}");
         }
     }
     desk.shell("ls elsewhere/ratrace/*/wasm32-unknown-unknown/release/tracker.wasm").ok();

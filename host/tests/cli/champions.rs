@@ -74,5 +74,5 @@ fn the_bundled_bots_play_the_same_when_rebuilt() {
             database.prepare("SELECT digest FROM games ORDER BY pairing, idx").unwrap();
         digests.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap).collect::<Vec<i64>>()
     });
-    assert!(before.len() == 7_000 && before == after);
+    assert!(before.len() == 13_000 && before == after);
 }

@@ -175,3 +175,23 @@ fn a_file_from_the_first_release_has_runs_without_dates() {
     let runs = desk.json("runs");
     assert!(runs[0]["date"].is_null() && runs[1]["date"].is_string() && runs[1]["run"] == 2);
 }
+
+#[test]
+fn a_name_is_one_entrants_however_it_is_typed_and_a_doubt_is_said() {
+    let desk = Desk::new();
+    hand_in(&desk, "Zoë L", "sweeper");
+    week(&desk, 1, "");
+    let id = desk.games()[0]["id"].clone();
+    withdraw(&desk, "Zoë L.wasm");
+    hand_in(&desk, "zoë l", "bayes");
+    week(&desk, 2, "");
+    assert_eq!(row(&desk.json("show --since 1"), "zoë l")["since"]["entry"], "changed");
+    let versions = &desk.json("show --bot 'ZOE\u{308} L' --versions")["versions"];
+    assert_eq!(column(versions, "version"), json!([1, 2]));
+    desk.run("extract 'zoë l' --run 1").ok().says("Zoë L.wasm");
+    desk.run("season --alias 'zoë l=Zeo'").ok().says("No round has a `Zeo`");
+    desk.run(&format!("replay {id} --run 2")).exits(2).says("run 2 of");
+
+    desk.shell("sed -i 's/Week 2/1/' tournament.toml && $R run").ok();
+    desk.run("show --run 1").ok().says("the latest run of that name is number 3");
+}

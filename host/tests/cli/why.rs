@@ -97,15 +97,15 @@ fn another_bot_plays_the_same_moment_and_nothing_is_stored() {
     let with = &desk.json(&format!("replay {id} --with tom.py"))["with"];
     assert_eq!([&with["first_difference"], &with["moves"]], [&json!(6), &json!(["2 UD", "2 RR"])]);
 
+    desk.write("fixed.py", PACER);
+    assert_eq!(desk.json(&format!("replay {id} --with fixed.py"))["with"]["seat"], 0);
     let with = &desk.json(&format!("replay {id} --with builtin:tracker"))["with"];
     assert!(desk.read("tournament.results.db") == before);
     let file = String::from_utf8(desk.read("tournament.toml")).unwrap();
     desk.write("tournament.toml", file.replace("tom.py", "builtin:tracker"));
     assert_eq!(with["score"], desk.games()[0]["score"]);
     assert!(with["score"].as_f64() < with["stored_score"].as_f64());
-    desk.run(&format!("replay {id} --with builtin:bayes --seat 0"))
-        .exits(2)
-        .says("it is a guesser");
+    desk.run(&format!("replay {id} --with builtin:bayes")).exits(2).says("it is a guesser");
 }
 
 #[test]

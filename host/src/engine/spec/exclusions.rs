@@ -1,8 +1,6 @@
 //! The `[excluded]` section: bots that a list matches, and that are not to play.
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::model::text::{shortened, suggestion};
+use crate::model::text::{self, shortened, suggestion};
 use crate::model::{Error, Place, Result, Value};
 
 #[derive(Clone, Default)]
@@ -16,7 +14,7 @@ struct Exclusion {
 }
 
 fn folded(name: &str) -> String {
-    name.trim().trim_start_matches("builtin:").nfc().flat_map(char::to_lowercase).collect()
+    text::folded(name.trim().trim_start_matches("builtin:"))
 }
 
 impl Exclusions {

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ratrace_sdk::fluffy_cat::Start;
 
 use crate::engine::{Entry, Results, Runner, TournamentSpec, Wanted};
-use crate::front::console;
+use crate::front::console::{self, note};
 use crate::games::fluffy_cat::Starts;
 use crate::games::{NativeGame, NativeRole};
 use crate::model::limits::JOBS;
@@ -59,7 +59,7 @@ pub struct Database {
 pub struct StoredRun {
     #[command(flatten)]
     database: Database,
-    /// A number or a name from `ratrace runs` [default: the latest]
+    /// A number or a name from `ratrace runs`
     #[arg(long, value_name = "RUN")]
     run: Option<String>,
 }
@@ -70,9 +70,21 @@ impl Database {
     }
 }
 
+pub fn warn_of_hidden_run(results: &Results, typed: Option<&str>) -> Result<()> {
+    if let Some(typed) = typed
+        && let Some(hidden) = results.hidden_by_number(typed)?
+    {
+        note!(
+            "warning: {typed} is taken for a run's number; the latest run of that name is number {hidden}"
+        );
+    }
+    Ok(())
+}
+
 impl StoredRun {
     pub fn open(self) -> Result<Results> {
-        Results::open_run(&self.database.path()?, self.run.as_deref())
+        let results = Results::open_run(&self.database.path()?, self.run.as_deref())?;
+        warn_of_hidden_run(&results, self.run.as_deref()).map(|()| results)
     }
 
     /// With `[grading]` and the roster as they are now, unless a run is chosen.

@@ -1,5 +1,4 @@
 use std::io::Write;
-use std::num::NonZeroUsize;
 
 use super::arguments::{Database, Printing, Ranked};
 use crate::engine::Results;
@@ -19,8 +18,8 @@ pub struct Season {
     #[command(flatten)]
     results: Database,
     /// Count only each entrant's best N rounds
-    #[arg(long, value_name = "N")]
-    best: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    best: Option<u16>,
     /// Count what OLD earned for NEW
     #[arg(long = "alias", value_name = "OLD=NEW")]
     aliases: Vec<String>,

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use super::arguments::{Printing, Publishing, Ranked, StoredRun};
+use super::arguments::{Printing, Publishing, Ranked, StoredRun, warn_of_hidden_run};
 use super::print;
 use crate::engine::Results;
 use crate::front::console::{self, note};
@@ -49,6 +49,7 @@ impl Show {
             let name = results.bot_in_any_run(typed)?;
             return write_versions(&name, &results.versions(&name, self.ranked.changes())?, output);
         }
+        warn_of_hidden_run(&results, self.since.as_deref())?;
         let results = self.since.iter().try_fold(results, |results, run| results.since(run))?;
         let results =
             results.remeasured(self.ranked.changes()).published(self.publishing.privacy());

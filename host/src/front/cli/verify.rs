@@ -8,6 +8,8 @@ use crate::model::text::{counted, grouped, printable};
 /// Play stored games again, and name each one that differs
 #[derive(clap::Args)]
 #[command(after_help = "\
+Without --run, it checks the games of every run.
+
 Examples:
   ratrace verify --results cup.results.db
   ratrace verify --sample 1000")]

@@ -28,7 +28,7 @@ const HEADERS: [(HeaderName, &str); 4] = [
 ];
 const ERROR_BYTES: usize = 4_096;
 
-/// It is plain text until [`finish`] dresses it.
+/// It is plain text until `finish` dresses it.
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let Problem::Denied(denial, problem) = self.problem() else {
