@@ -1,13 +1,14 @@
 use crate::support::*;
 
-/// Builds share one folder, so that wasmtime is compiled once.
+/// Builds share one folder, so that wasmtime is compiled once. Optimising ratrace itself takes
+/// minutes, and is left to the wheel's test.
 fn install_and_use(install: &str) {
     let desk = Desk::new();
     let target = project("target/install");
     let script = format!(
         "set -e; git clone -q '{project}' checkout; (cd '{project}' && git ls-files -z --cached --others --exclude-standard | tar c --null --ignore-failed-read -T -) | tar x -C checkout
          git -C checkout add -A; git -C checkout -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m snapshot
-         install() {{ cargo install --quiet --root \"$PWD/prefix\" --target-dir '{target}' \"$@\"; }}
+         install() {{ cargo install --quiet --root \"$PWD/prefix\" --target-dir '{target}' --config profile.release.package.ratrace.opt-level=0 \"$@\"; }}
          {install}
          rm -rf checkout ratrace-*; export PATH=\"$PWD/prefix/bin:{path}\"
          ratrace run; ratrace new cat tom; cd tom; ratrace run

@@ -11,12 +11,20 @@ fn template(name: &str) -> Vec<u8> {
 }
 
 /// Unpacks the export somewhere else, where it must give the server's standings from no games at all.
-fn check_export(server: &Server, organiser: &User) -> (Desk, Value) {
+fn check_export(server: &Server, organiser: &User, is_compiled: bool) -> (Desk, Value) {
     let (zip, desk) = (server.api(organiser, "GET /api/export", b"").is(200).bytes, Desk::new());
     zip::ZipArchive::new(std::io::Cursor::new(zip)).unwrap().extract(desk.path("")).unwrap();
     desk.run("verify").ok();
     desk.run("run").ok().says("played 0 games");
-    assert_eq!(desk.json("run --results fresh.db --hide-seed"), server.standings());
+    let mut both = [desk.json("run --results fresh.db --hide-seed"), server.standings()];
+    if is_compiled {
+        // The file that plays there is the module, where the server names the source's hash.
+        for results in &mut both {
+            let rows = results["leaderboards"][0]["rows"].as_array_mut().unwrap();
+            rows.iter_mut().for_each(|row| row["sha256"] = Value::Null);
+        }
+    }
+    assert_eq!(both[0], both[1]);
     let seed = desk.json("show")["seed"].clone();
     (desk, seed)
 }
@@ -57,7 +65,7 @@ fn one_entry_in_each_role_is_active_and_a_rejected_one_changes_nothing() {
     server.api(&ada, "POST /api/entries?filename=a.py", b"").is(400).says("role `mouse`");
     server.api(&ada, "POST /api/entries?role=cat", b"").is(400).says("file's name");
 
-    let (export, _) = check_export(&server, &host);
+    let (export, _) = check_export(&server, &host, false);
     assert_eq!(export.read(&format!("entries/{broken}-Ada/tom.py")), b"def (:\n");
     assert_eq!(String::from_utf8(export.read("entries.csv")).unwrap().lines().count(), 7);
 }
@@ -70,7 +78,7 @@ fn the_final_plays_fresh_scenarios_once_and_survives_a_restart() {
     server.enter(&ada, WASM, quick(1));
     assert_eq!(server.names(), ["sweeper", "sweeper (house)"]);
     let ladder = server.standings();
-    assert_eq!(check_export(&server, &host).1, "the secret of the ladder");
+    assert_eq!(check_export(&server, &host, false).1, "the secret of the ladder");
 
     server.api(&host, "POST /api/freeze", b"").is(200);
     server
@@ -93,7 +101,7 @@ fn the_final_plays_fresh_scenarios_once_and_survives_a_restart() {
         server.browse(&ada, "GET /", "").text().contains("Final standings").then_some(())
     });
     assert_eq!(server.entry(&ada, last)["status"], "ranked");
-    let (standings, (_, seed)) = (server.standings(), check_export(&server, &host));
+    let (standings, (_, seed)) = (server.standings(), check_export(&server, &host, false));
     assert_eq!(seed.as_str().unwrap().len(), 32);
     assert_ne!(row(&standings, "sweeper (house)"), row(&ladder, "sweeper (house)"));
     for order in ["final", "orders/unfreeze"] {
@@ -127,7 +135,7 @@ fn a_draw_of_a_plugin_game_stays_whole_through_a_disqualification() {
     eventually(|| (server.names() == ["a", "b", "bot", "d", "e"]).then_some(()));
     assert_eq!(server.entry(&users[2], ids[2])["reason"], "disqualified: copied");
     server.api(&users[2], "POST /api/entries?filename=bot.py", b"").is(403).says("copied");
-    check_export(&server, &host);
+    check_export(&server, &host, false);
 
     server.api(&host, "POST /api/orders/reinstate?name=c", b"").is(200);
     eventually(|| (server.names().len() == 6).then_some(()));
@@ -141,7 +149,7 @@ fn a_gauntlet_takes_only_the_roles_that_it_has_opponents_for() {
     let [ada, host] = ["Ada", "Host --organiser"].map(|name| server.invite(&desk, name));
     server.api(&ada, &format!("POST /api/entries?role=mouse&{WASM}"), &bundled("ghost")).is(400);
     server.enter(&ada, WASM, bundled("tracker"));
-    check_export(&server, &host);
+    check_export(&server, &host, false);
     assert!(
         String::from_utf8(desk.read("server.log")).unwrap().contains("can guess the ladder's seed")
     );
@@ -198,6 +206,6 @@ fn a_compiled_entry_is_exported_as_it_was_compiled() {
     let broken = server.upload(&ada, "filename=a.cpp", "int main() {\n  oops;\n}");
     assert!(server.verdict(&ada, broken)["reason"].as_str().unwrap().contains("a.cpp, line 2"));
     server.enter(&ada, "filename=a.cpp", template("guesser.cpp"));
-    let (export, _) = check_export(&server, &host);
+    let (export, _) = check_export(&server, &host, true);
     assert!(!String::from_utf8(export.read("tournament.toml")).unwrap().contains(".cpp"));
 }
