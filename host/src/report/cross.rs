@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::leaderboards::decimal;
 use super::{Document, Format, Output, Report};
 use crate::model::text::{printable, shortened};
-use crate::model::{Division, Game};
+use crate::model::{Division, Game, Score};
 use crate::stats::CrossTable;
 
 /// As numbers, it shows this many of the best on each side.
@@ -20,6 +20,7 @@ pub type Label<'a> = (usize, &'a str);
 pub struct Crossed<'a> {
     pub game: &'a Game,
     pub table: &'a CrossTable,
+    cap: Option<f64>,
     /// The rows and the columns, each the best first, and then a gauntlet's bots.
     pub sides: [Vec<Label<'a>>; 2],
 }
@@ -39,7 +40,7 @@ impl Report<'_> {
             let places = ranked.chain(fixed).filter(|place| used.contains(place));
             Vec::from_iter(places.map(|place| (place, entrants[role][place].name.as_str())))
         });
-        (!sides[0].is_empty()).then_some(Crossed { game, table, sides })
+        (!sides[0].is_empty()).then_some(Crossed { game, table, cap: setup.measure.cap, sides })
     }
 }
 
@@ -47,6 +48,11 @@ impl<'a> Crossed<'a> {
     /// The names of the two sides' roles.
     pub fn roles(&self) -> [&'a str; 2] {
         [0, self.game.seats - 1].map(|seat| self.game.role_at(seat).name.as_str())
+    }
+
+    /// What a heading ends with, if the means are of capped scores.
+    pub fn capped(&self) -> String {
+        String::from_iter(self.cap.map(|cap| format!(", capped at {}", Score(cap))))
     }
 
     pub fn best(&self) -> [&[Label<'a>]; 2] {
@@ -61,7 +67,8 @@ impl<'a> Crossed<'a> {
         let ([downs, acrosses], corner) = (self.best(), self.roles().join(" × "));
         let whose =
             if self.game.shares_score { "each pairing" } else { "each row against each column" };
-        document.heading(&format!("Cross table: mean {} of {whose}", self.game.unit));
+        let (unit, capped) = (&self.game.unit, self.capped());
+        document.heading(&format!("Cross table: mean {unit} of {whose}{capped}"));
         if self.is_cut() {
             document.text(&format!(
                 "The best {MOST_SHOWN} on each side. `ratrace show --bot NAME` has any bot's full row."

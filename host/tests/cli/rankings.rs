@@ -80,6 +80,8 @@ fn named_roles_are_compared_as_in_duplicate_bridge_and_a_cap_changes_no_stored_g
     near(desk.json("show"), sniffer.iter().map(|score| score.min(5.0)).sum::<f64>() / 24.0);
     let won =
         sniffer.iter().zip(&tracker).map(|(own, other)| f64::from(other.total_cmp(own) as i8 + 1));
+    desk.run("show").says("mean rounds over par of each pairing, capped at 5");
+    desk.run("show --format html").says("each mouse: mean rounds over par, capped at 5</h3>");
     let points = desk.json("show --ranking points --cap none");
     let board = &points["leaderboards"][0];
     assert_eq!([&board["better"], &board["cap"]], [&json!("higher"), &Value::Null]);

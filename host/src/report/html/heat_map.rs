@@ -58,6 +58,7 @@ pub fn heat_map(crossed: Crossed) -> Value {
         across,
         is_shared => crossed.game.shares_score,
         unit => crossed.game.unit.as_str(),
+        capped => crossed.capped(),
         shown => MOST_SHOWN,
         picture => crossed.is_cut().then(|| picture(&crossed)),
         columns => acrosses.iter().map(|across| across.1.to_owned()).collect_vec(),
