@@ -16,8 +16,12 @@ const IMPORTS: &str = r#"(module
     (import "wasi_snapshot_preview1" "clock_time_get" (func (param i32 i64 i32) (result i32)))
     (import "wasi_snapshot_preview1" "random_get" (func (param i32 i32) (result i32))))"#;
 
-fn config() -> Config {
+fn config(choices: u8) -> Config {
     Config {
+        // Seldom, as most such modules use `externref`, which the sandbox refuses.
+        reference_types_enabled: choices.is_multiple_of(8),
+        // Otherwise most trap on their data segments, before any code has run.
+        disallow_traps: choices >= 128,
         exports: wat::parse_str(EXPORTS).ok(),
         available_imports: wat::parse_str(IMPORTS).ok(),
         // The one memory comes with the exports.
@@ -37,7 +41,8 @@ fn config() -> Config {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(module) = Module::new(config(), &mut Unstructured::new(bytes)) {
+    let [choices, bytes @ ..] = bytes else { return };
+    if let Ok(module) = Module::new(config(*choices), &mut Unstructured::new(bytes)) {
         let module = module.to_bytes();
         // A bot may use more stack than this thread has.
         let thread = std::thread::Builder::new().stack_size(80 << 20);

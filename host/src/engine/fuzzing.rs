@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::admission::{Applicant, Opening};
+use super::admission::{Applicant, Opening, Refusal};
 use super::{GameFolder, TournamentSpec, class, script};
 use crate::games::plugin::Command;
 use crate::games::{self, Lines, NativeRole, Occupant};
@@ -111,15 +111,16 @@ pub fn manifest(bytes: &[u8]) {
 }
 
 /// As a guesser, which must play alike twice, and alike under both settings of memory.
+/// It may be refused only for `externref`, or else the target could stop playing unnoticed.
 pub fn valid_modules(module: &[u8]) {
     let role = NativeRole::named("guesser").expect("there is one");
     let setup = role.game.set_up(&Table::default()).expect("its defaults are valid");
     let sandbox = Sandbox::new(Revision::NEWEST, LIMITS, 1).expect("there is room");
     let opening =
         Opening { game: &setup.game, role: role.number, referee: None, params: &Params::NONE };
-    let Ok(bot) = Applicant::new(&sandbox, module).admit(opening).expect("no module is a fault")
-    else {
-        return;
+    let bot = match Applicant::new(&sandbox, module).admit(opening).expect("no module is a fault") {
+        Ok(bot) => bot,
+        Err(Refusal { reason, .. }) => return assert!(reason.contains("gc types"), "{reason}"),
     };
     let (referee, deal) =
         (games::referee(&setup, None).expect("it is native"), Seed::default().dealer("").deal(0));
