@@ -192,7 +192,6 @@ fn no_ranking_rewards_an_easy_draw() {
         let errors =
             drawn.iter().zip(&truth).map(|(row, truth)| row.score - truth.score).collect_vec();
         let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-        // Plain means give about 0.55.
         let correlation =
             dot(&eases, &errors) / (dot(&eases, &eases) * dot(&errors, &errors)).sqrt();
         println!("{ranking}: {correlation:.2}");
